@@ -1,0 +1,147 @@
+#include "core/files.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <fstream>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include <boost/locale/encoding_utf.hpp>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "core/fail.hpp"
+
+namespace albedo {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void cannot(std::string_view action, const Path& path, int reason = errno) {
+    fail(ErrorCode::file, "cannot {} {}: {}", action, path.string(), std::generic_category().message(reason));
+}
+
+void write_all(int descriptor, std::string_view bytes, const Path& path) {
+    while (!bytes.empty()) {
+        const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+        if (written < 0 && errno != EINTR) cannot("write", path);
+        if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+    }
+}
+
+/// A new name survives a power cut only once its folder is synced.
+void sync_name(const Path& path) {
+    const int folder = ::open(fs::absolute(path).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const int reason = folder < 0 || ::fsync(folder) != 0 ? errno : 0;
+    if (folder >= 0) ::close(folder);
+    // Some network file systems cannot sync a folder.
+    if (reason != 0 && reason != EINVAL) cannot("sync the folder of", path, reason);
+}
+
+}  // namespace
+
+std::string read_file(const Path& path) {
+    std::error_code error;
+    const auto size = fs::file_size(path, error);
+    if (error) cannot("read", path, error.value());
+    std::string bytes(size, '\0');
+    std::ifstream file(path, std::ios::binary);
+    if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) cannot("read", path);
+    return bytes;
+}
+
+std::string read_text(const Path& path) {
+    namespace conv = boost::locale::conv;
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    try {
+        std::string text = conv::utf_to_utf<char>(read_file(path), conv::stop);
+        if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+        return text;
+    } catch (const conv::conversion_error&) {
+        fail(ErrorCode::format, "{} is not UTF-8 text; save it again with the encoding UTF-8", path.string());
+    }
+}
+
+void make_folder(const Path& path) {
+    std::error_code error;
+    if (path.empty() || fs::is_directory(path, error)) return;
+    make_folder(path.parent_path());
+    fs::create_directory(path, error);
+    if (error) cannot("create the folder", path, error.value());
+    sync_name(path);
+}
+
+void check_free(const Path& path, bool overwrite) {
+    std::error_code ignored;
+    if (!overwrite && fs::exists(path, ignored))
+        fail(ErrorCode::exists, "{} exists; choose another name, or overwrite it with --force",
+             path.string());
+}
+
+AtomicFile::AtomicFile(Path target, bool overwrite)
+    : target_(std::move(target)),
+      aside_(target_.parent_path() / fmt::format(".albedo-{:08x}.part", std::random_device()())),
+      overwrite_(overwrite) {
+    check_free(target_, overwrite_);
+    descriptor_ = ::open(aside_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor_ < 0) cannot("write", target_);
+}
+
+AtomicFile::~AtomicFile() {
+    ::close(descriptor_);
+    ::unlink(aside_.c_str());
+}
+
+void AtomicFile::write(std::string_view bytes) {
+    write_all(descriptor_, bytes, target_);
+}
+
+void AtomicFile::commit() {
+    if (::fsync(descriptor_) != 0) cannot("write", target_);
+    // A link fails if another process has taken the name meanwhile. Not every file system has links.
+    if (overwrite_ || ::link(aside_.c_str(), target_.c_str()) != 0) {
+        check_free(target_, overwrite_);
+        if (std::rename(aside_.c_str(), target_.c_str()) != 0) cannot("write", target_);
+    }
+    ::unlink(aside_.c_str());
+    sync_name(target_);
+}
+
+void write_file(const Path& path, std::string_view bytes, bool overwrite) {
+    AtomicFile file(path, overwrite);
+    file.write(bytes);
+    file.commit();
+}
+
+void share_file(const Path& from, const Path& to) {
+    if (::link(from.c_str(), to.c_str()) == 0) return sync_name(to);
+    AtomicFile copy(to, false);
+    std::error_code error;
+    fs::copy_file(from, copy.aside(), fs::copy_options::overwrite_existing, error);
+    if (error) cannot("copy " + from.string() + " to", to, error.value());
+    copy.commit();
+}
+
+AppendFile::AppendFile(Path path)
+    : path_(std::move(path)),
+      descriptor_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
+    if (descriptor_ < 0) cannot("write", path_);
+    if (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {
+        ::close(descriptor_);
+        fail(ErrorCode::file, "{} is being written by another program; wait for it to finish",
+             path_.string());
+    }
+}
+
+AppendFile::~AppendFile() {
+    ::close(descriptor_);
+}
+
+void AppendFile::append(std::string_view bytes) {
+    write_all(descriptor_, bytes, path_);
+    if (::fsync(descriptor_) != 0) cannot("write", path_);
+}
+
+}  // namespace albedo

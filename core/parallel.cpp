@@ -1,0 +1,77 @@
+#include "core/parallel.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <exception>
+#include <latch>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/thread_pool.hpp>
+
+#include "core/text.hpp"
+
+namespace albedo {
+namespace {
+
+std::size_t thread_count() {
+    const char* setting = std::getenv("ALBEDO_THREADS");
+    const double wanted = parse_number(setting != nullptr ? setting : "").value_or(0);
+    return wanted >= 1 ? static_cast<std::size_t>(std::min(wanted, 1024.0))
+                       : std::max(1U, std::thread::hardware_concurrency());
+}
+
+/// Helpers may start after the loop is over, so they share it and touch `job` only with an index in hand.
+class Loop {
+public:
+    Loop(std::size_t count, const std::function<void(std::size_t)>& job)
+        : count_(count), job_(job), unfinished_(static_cast<std::ptrdiff_t>(count)), failed_at_(count) {}
+
+    void work() {
+        for (std::size_t index = next_++; index < count_; index = next_++) {
+            try {
+                if (index < failed_at_) job_(index);
+            } catch (...) {
+                const std::lock_guard lock(mutex_);
+                if (index < failed_at_) {
+                    failed_at_ = index;
+                    failure_ = std::current_exception();
+                }
+            }
+            unfinished_.count_down();
+        }
+    }
+
+    void finish() {
+        unfinished_.wait();
+        if (failure_) std::rethrow_exception(failure_);
+    }
+
+private:
+    std::size_t count_;
+    const std::function<void(std::size_t)>& job_;
+    std::atomic<std::size_t> next_ = 0;
+    std::latch unfinished_;
+    std::mutex mutex_;
+    std::atomic<std::size_t> failed_at_;
+    std::exception_ptr failure_;
+};
+
+}  // namespace
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& job) {
+    static const std::size_t threads = thread_count();
+    // Never destroyed: an instrument left open may still be using it while the process exits.
+    static auto* const pool = new boost::asio::thread_pool(threads - 1);
+
+    const auto loop = std::make_shared<Loop>(count, job);
+    for (std::size_t helper = 1; helper < std::min(threads, count); ++helper)
+        boost::asio::post(*pool, [loop] { loop->work(); });
+    loop->work();
+    loop->finish();
+}
+
+}  // namespace albedo
