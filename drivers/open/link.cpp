@@ -1,0 +1,189 @@
+#include "drivers/open/link.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <random>
+#include <utility>
+
+#include <isa-l/crc.h>
+
+#include "core/fail.hpp"
+
+namespace albedo::drivers {
+namespace {
+
+using namespace std::chrono_literals;
+using wire::Status;
+using wire::Type;
+
+constexpr std::size_t longest_packet = wire::framing_size + wire::max_payload;
+constexpr auto repeat_interval = 500ms;
+constexpr auto heartbeat_interval = 200ms;
+constexpr auto silence_limit = 5s;
+
+/// Lets the device expose the next frame while one is on the wire.
+constexpr std::uint32_t records_ahead = 2;
+
+bool is(const wire::Packet& packet, Type type) {
+    return packet.type == static_cast<std::uint8_t>(type);
+}
+
+[[noreturn]] void refused(Status status, std::uint8_t type) {
+    switch (status) {
+        case Status::watchdog:
+            fail(ErrorCode::capture,
+                 "the device's watchdog ended the sequence because this computer was too slow");
+        case Status::hardware_fault:
+            fail(ErrorCode::device, "the device reports a hardware fault; have it checked");
+        case Status::no_session: fail(ErrorCode::disconnected, "the device has restarted; open it again");
+        case Status::unsupported:
+        case Status::unknown_request:
+            fail(ErrorCode::device, "the device does not support request {:#04x}; update its firmware", type);
+        default:
+            fail(ErrorCode::device,
+                 "the device refused request {:#04x} with status {}; see the protocol's manual", type,
+                 static_cast<int>(status));
+    }
+}
+
+/// The reply's fields, which follow its status.
+wire::Bytes accepted(const wire::Packet& reply) {
+    wire::Reader read(reply.payload);
+    auto status = Status::malformed;
+    read(status);
+    if (status != Status::ok) refused(status, reply.type & ~wire::reply_bit);
+    return read.rest();
+}
+
+}  // namespace
+
+std::uint32_t fast_crc32(wire::Bytes bytes) {
+    return crc32_gzip_refl(0, bytes.data(), bytes.size());
+}
+
+// A random first id keeps the replies to an earlier host from being taken for ours.
+Link::Link(std::unique_ptr<ByteStream> stream)
+    : stream_(std::move(stream)),
+      inbox_(8 * longest_packet),
+      request_id_(static_cast<std::uint16_t>(std::random_device()())) {}
+
+void Link::malformed() {
+    fail(ErrorCode::device, "the device sent a message that is too short; update its firmware");
+}
+
+std::uint16_t Link::new_request_id() {
+    if (++request_id_ == 0) ++request_id_;
+    return request_id_;
+}
+
+void Link::send(Type type, std::uint16_t request_id, std::size_t length, const Deadline& deadline) {
+    stream_->write(wire::seal(outbox_, static_cast<std::uint8_t>(type), request_id, length), deadline);
+    sent_at_ = Clock::now();
+}
+
+wire::Bytes Link::exchange(Type type, std::size_t length, const Deadline& deadline) {
+    const std::uint16_t id = new_request_id();
+    do {
+        send(type, id, length, deadline);
+        const Deadline attempt = deadline.within(repeat_interval);
+        while (const auto packet = receive(attempt))
+            if (packet->type == (static_cast<std::uint8_t>(type) | wire::reply_bit) &&
+                packet->request_id == id)
+                return accepted(*packet);
+        // A packet that was cut short would swallow the replies behind it until its length is made up.
+        begin_ = std::min(begin_ + 1, end_);
+    } while (!deadline.passed());
+    fail(ErrorCode::timeout,
+         "the device does not answer; check its cable and power, and that it is not in use");
+}
+
+void Link::arm(wire::Arm request, const Deadline& deadline) {
+    ask(Type::arm, deadline, request);
+    records_ = 0;
+    unanswered_trigger_.reset();
+    keep_alive(deadline);
+}
+
+void Link::trigger(const Deadline& deadline) {
+    unanswered_trigger_ = new_request_id();
+    keep_alive(deadline);
+}
+
+void Link::keep_alive(const Deadline& deadline) {
+    send(Type::credit, new_request_id(), compose(records_ + records_ahead), deadline);
+    if (unanswered_trigger_) send(Type::trigger, *unanswered_trigger_, 0, deadline);
+}
+
+wire::Packet Link::next_event(const Deadline& deadline) {
+    heard_at_ = Clock::now();
+    while (true) {
+        if (Clock::now() - sent_at_ >= heartbeat_interval) keep_alive(deadline);
+        if (const auto packet = receive(deadline.within(heartbeat_interval / 2))) {
+            if ((packet->type & wire::reply_bit) == 0) return *packet;
+            if (packet->request_id == unanswered_trigger_) unanswered_trigger_.reset();
+            accepted(*packet);
+        }
+        if (Clock::now() - heard_at_ > silence_limit)
+            fail(ErrorCode::disconnected, "the device has gone silent; check its cable and power");
+        if (deadline.passed()) fail(ErrorCode::timeout, "no frame or scan came in time; check the trigger");
+    }
+}
+
+wire::Record Link::next_record(std::span<std::byte> data, const Deadline& deadline) {
+    std::optional<wire::Record> record;
+    std::size_t filled = 0;
+    while (!record || filled < data.size()) {
+        const wire::Packet packet = next_event(deadline);
+        wire::Reader read(packet.payload);
+        if (is(packet, Type::done)) {
+            wire::Done done;
+            if (!read(done)) malformed();
+            if (done.status != Status::ok) refused(done.status, packet.type);
+            if (record || records_ > 0) fail(ErrorCode::capture, "the sequence ended with data missing");
+        } else if (is(packet, Type::record)) {
+            if (record) fail(ErrorCode::capture, "step {} arrived cut short", record->step);
+            if (!read(record.emplace())) malformed();
+            if (record->bytes != data.size())
+                fail(ErrorCode::capture, "step {} has {} bytes, not the {} that the device declared",
+                     record->step, record->bytes, data.size());
+        } else if (is(packet, Type::data)) {
+            wire::Data piece;
+            if (!read(piece)) malformed();
+            if (!record || piece.counter != record->counter || piece.offset != filled ||
+                read.rest().size() > data.size() - filled)
+                fail(ErrorCode::capture, "data was lost, repeated or damaged on the way");
+            std::memcpy(data.data() + filled, read.rest().data(), read.rest().size());
+            filled += read.rest().size();
+        }
+    }
+    ++records_;
+    keep_alive(deadline);
+    return *record;
+}
+
+std::optional<wire::Packet> Link::receive(const Deadline& deadline) {
+    deadline.throw_if_cancelled();
+    if (deadline.passed()) return std::nullopt;
+    while (true) {
+        const auto search = wire::find_packet(wire::Bytes(inbox_).subspan(begin_, end_ - begin_),
+                                              wire::max_payload, fast_crc32);
+        begin_ += search.consumed;
+        if (search.packet) {
+            if (search.packet->version != wire::protocol_version)
+                fail(ErrorCode::device,
+                     "the device speaks protocol version {} and Albedo version {}; update the older",
+                     search.packet->version, wire::protocol_version);
+            heard_at_ = Clock::now();
+            return search.packet;
+        }
+        deadline.throw_if_cancelled();
+        if (deadline.passed()) return std::nullopt;
+        if (begin_ == end_ || inbox_.size() - begin_ < longest_packet) {
+            std::memmove(inbox_.data(), inbox_.data() + begin_, end_ - begin_);
+            end_ -= std::exchange(begin_, 0);
+        }
+        end_ += stream_->read_some(std::span(inbox_).subspan(end_), deadline.slice());
+    }
+}
+
+}  // namespace albedo::drivers

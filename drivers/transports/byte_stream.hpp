@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "core/deadline.hpp"
+
+namespace albedo::drivers {
+
+/// A two-way connection, used by one thread at a time. A lost connection throws `disconnected`.
+class ByteStream {
+public:
+    using Duration = Deadline::Clock::duration;
+
+    virtual ~ByteStream() = default;
+
+    /// Each returns as soon as it has moved any bytes, or 0 after `wait`.
+    virtual std::size_t read_some(std::span<std::uint8_t> bytes, Duration wait) = 0;
+    virtual std::size_t write_some(std::span<const std::uint8_t> bytes, Duration wait) = 0;
+
+    void write(std::span<const std::uint8_t> bytes, const Deadline& deadline);
+};
+
+}  // namespace albedo::drivers
