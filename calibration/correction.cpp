@@ -1,0 +1,262 @@
+// Highway compiles this file once for each instruction set, and picks the best when the program runs.
+#include "calibration/correction.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "calibration/correction.cpp"
+#include <hwy/foreach_target.h>
+// Only after foreach_target.h.
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace albedo::calibration::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Floats = hn::CappedTag<float, Warp::spacing>;
+using Vector = hn::Vec<Floats>;
+
+constexpr float invalid = std::numeric_limits<float>::quiet_NaN();
+
+template <class Tag, class Sample>
+HWY_INLINE hn::Vec<Tag> load(Tag tag, const Sample* from) {
+    if constexpr (std::is_same_v<Sample, float>)
+        return hn::LoadU(tag, from);
+    else
+        return hn::ConvertTo(
+            tag, hn::PromoteTo(hn::RebindToSigned<Tag>(), hn::LoadU(hn::Rebind<Sample, Tag>(), from)));
+}
+
+HWY_INLINE Vector lerp(Vector from, Vector to, Vector share) {
+    return hn::MulAdd(hn::Sub(to, from), share, from);
+}
+
+/// Converts whole vectors from `x` on, and returns where it stopped.
+template <class Tag, class Sample>
+HWY_INLINE int reflect_vectors(Tag tag, const RawBand<Sample>& band, int row, int x, int end, float* out) {
+    const FlatField<Sample>& field = band.flat_field;
+    const std::size_t start = static_cast<std::size_t>(row) * band.width;
+    const Sample* counts = band.counts.data() + start;
+    const Sample* whites = field.white.data() + (field.white.size() == band.counts.size() ? start : 0);
+    const Sample* darks = field.dark.data() + (field.dark.size() == band.counts.size() ? start : 0);
+    const auto steps_per_count = hn::Set(tag, static_cast<float>(1 / field.counts_per_step));
+    const auto saturation = hn::Set(tag, static_cast<float>(field.saturation));
+    const auto lowest = hn::Set(tag, static_cast<float>(field.dark_reflectance));
+    const auto range = hn::Set(tag, static_cast<float>(field.white_reflectance - field.dark_reflectance));
+    for (const int lanes = static_cast<int>(hn::Lanes(tag)); x + lanes <= end; x += lanes, out += lanes) {
+        const auto raw = load(tag, counts + x);
+        const auto white = load(tag, whites + x);
+        const auto dark = load(tag, darks + x);
+        const auto ratio = hn::Div(hn::MulSub(raw, steps_per_count, dark), hn::Sub(white, dark));
+        const auto valid = hn::And(hn::Lt(raw, saturation), hn::Gt(white, dark));
+        hn::StoreU(hn::IfThenElse(valid, hn::MulAdd(ratio, range, lowest), hn::Set(tag, invalid)), tag, out);
+    }
+    return x;
+}
+
+/// The reflectance of a sensor row from `left` up to `right`, which may reach off the sensor.
+template <class Sample>
+void reflect_row(const RawBand<Sample>& band, int row, int left, int right, float* out) {
+    const bool on_sensor = row >= 0 && row < band.height;
+    const int begin = on_sensor ? std::clamp(0, left, right) : right;
+    const int end = std::clamp(band.width, begin, right);
+    std::fill(out, out + (begin - left), invalid);
+    std::fill(out + (end - left), out + (right - left), invalid);
+    if (begin == end) return;
+    const int lanes = static_cast<int>(hn::Lanes(Floats()));
+    if (end - begin < lanes) {
+        reflect_vectors(hn::CappedTag<float, 1>(), band, row, begin, end, out + (begin - left));
+    } else if (reflect_vectors(Floats(), band, row, begin, end, out + (begin - left)) < end) {
+        reflect_vectors(Floats(), band, row, end - lanes, end, out + (end - lanes - left));
+    }
+}
+
+/// The last few sensor rows as reflectance, few enough to stay in the cache.
+struct Ring {
+    float* values;
+    int left;
+    int stride;
+    int row_mask;
+
+    float* at(int x, int y) const {
+        return values + static_cast<std::ptrdiff_t>(y & row_mask) * stride + (x - left);
+    }
+};
+
+/// Bilinear interpolation where the shifts, less (`base_x`, `base_y`), all lie from 0 up to 2: each lane then
+/// finds its four pixels among nine plain loads, which are much quicker than gathers.
+HWY_INLINE Vector sample_nearby(const Ring& ring, int base_x, int base_y, Vector over_x, Vector over_y) {
+    const Floats tag;
+    const Vector one = hn::Set(tag, 1);
+    const auto further_x = hn::Ge(over_x, one);
+    const auto further_y = hn::Ge(over_y, one);
+    const Vector share_x = hn::Sub(over_x, hn::IfThenElseZero(further_x, one));
+    const auto along = [&](int row) HWY_ATTR {
+        const float* pixels = ring.at(base_x, base_y + row);
+        const Vector middle = hn::LoadU(tag, pixels + 1);
+        return lerp(hn::IfThenElse(further_x, middle, hn::LoadU(tag, pixels)),
+                    hn::IfThenElse(further_x, hn::LoadU(tag, pixels + 2), middle), share_x);
+    };
+    const Vector middle = along(1);
+    return lerp(hn::IfThenElse(further_y, middle, along(0)), hn::IfThenElse(further_y, along(2), middle),
+                hn::Sub(over_y, hn::IfThenElseZero(further_y, one)));
+}
+
+/// The same for any shifts.
+HWY_INLINE Vector sample_anywhere(const Ring& ring, int base_x, int base_y, Vector over_x, Vector over_y) {
+    const Floats tag;
+    const hn::RebindToSigned<Floats> ints;
+    const Vector whole_x = hn::Floor(over_x);
+    const Vector whole_y = hn::Floor(over_y);
+    const auto along = [&](int row) HWY_ATTR {
+        const auto rows = hn::And(hn::Add(hn::ConvertTo(ints, whole_y), hn::Set(ints, base_y + row)),
+                                  hn::Set(ints, ring.row_mask));
+        const auto index = hn::Add(hn::Mul(rows, hn::Set(ints, ring.stride)),
+                                   hn::Add(hn::ConvertTo(ints, whole_x), hn::Iota(ints, base_x - ring.left)));
+        return lerp(hn::GatherIndex(tag, ring.values, index), hn::GatherIndex(tag, ring.values + 1, index),
+                    hn::Sub(over_x, whole_x));
+    };
+    return lerp(along(0), along(1), hn::Sub(over_y, whole_y));
+}
+
+/// One undistorted row, over `cells` cells of the warp from `x` on, given the shifts at their ends.
+void sample_row(Ring ring, int x, int y, const float* shift_x, const float* shift_y, int cells, float* out) {
+    const Floats tag;
+    for (int cell = 0; cell < cells; ++cell, x += Warp::spacing, out += Warp::spacing) {
+        const float x0 = shift_x[cell];
+        const float y0 = shift_y[cell];
+        const float x1 = shift_x[cell + 1];
+        const float y1 = shift_y[cell + 1];
+        const float least_x = std::floor(std::min(x0, x1));
+        const float least_y = std::floor(std::min(y0, y1));
+        const bool nearby = std::max(std::abs(x1 - x0), std::abs(y1 - y0)) < 1;
+        const int base_y = y + static_cast<int>(least_y);
+        for (int i = 0; i < Warp::spacing; i += static_cast<int>(hn::Lanes(tag))) {
+            const Vector share = hn::Mul(hn::Iota(tag, i), hn::Set(tag, 1.0F / Warp::spacing));
+            const Vector over_x = hn::MulAdd(hn::Set(tag, x1 - x0), share, hn::Set(tag, x0 - least_x));
+            const Vector over_y = hn::MulAdd(hn::Set(tag, y1 - y0), share, hn::Set(tag, y0 - least_y));
+            const int base_x = x + i + static_cast<int>(least_x);
+            hn::StoreU(nearby ? sample_nearby(ring, base_x, base_y, over_x, over_y)
+                              : sample_anywhere(ring, base_x, base_y, over_x, over_y),
+                       tag, out + i);
+        }
+    }
+}
+
+/// Writes past the cache, which spares reading the memory that is about to be overwritten.
+void stream_row(const float* from, int count, float* to) {
+    const Floats tag;
+    const int lanes = static_cast<int>(hn::Lanes(tag));
+    int i = 0;
+    for (; i < count && reinterpret_cast<std::uintptr_t>(to + i) % (lanes * sizeof(float)) != 0; ++i)
+        to[i] = from[i];
+    for (; i + lanes <= count; i += lanes) hn::Stream(hn::LoadU(tag, from + i), tag, to + i);
+    std::copy(from + i, from + count, to + i);
+}
+
+struct Reach {
+    int least;
+    int most;
+};
+
+/// The whole pixels by which the nodes in `nodes` shift, with a pixel to spare for rounding.
+Reach reach(const std::vector<float>& shifts, int columns, Region nodes) {
+    float least = std::numeric_limits<float>::max();
+    float most = -least;
+    for (int row = nodes.y; row < nodes.y + nodes.height; ++row)
+        for (const float shift : std::span(shifts).subspan(row * columns + nodes.x, nodes.width)) {
+            least = std::min(least, shift);
+            most = std::max(most, shift);
+        }
+    return {static_cast<int>(std::floor(least - 0.01F)), static_cast<int>(std::floor(most + 0.01F))};
+}
+
+template <class Sample>
+void correct_region(const RawBand<Sample>& band, Region region, float* out) {
+    const Warp& warp = band.warp;
+    if (warp.shift_x.empty()) {
+        for (int row = 0; row < region.height; ++row, out += region.width)
+            reflect_row(band, region.y + row, region.x, region.x + region.width, out);
+        return;
+    }
+
+    constexpr int spacing = Warp::spacing;
+    const int columns = Warp::nodes(band.width);
+    const Region nodes{region.x / spacing, region.y / spacing,
+                       Warp::nodes(region.x + region.width) - region.x / spacing,
+                       Warp::nodes(region.y + region.height) - region.y / spacing};
+    const int cells = nodes.width - 1;
+    const Reach across = reach(warp.shift_x, columns, nodes);
+    const Reach down = reach(warp.shift_y, columns, nodes);
+    const int stride = cells * spacing + across.most - across.least + 2;
+    const auto ring_rows = static_cast<int>(std::bit_ceil<unsigned>(down.most - down.least + 3));
+
+    thread_local std::vector<float> scratch;
+    const std::size_t ring_size = static_cast<std::size_t>(stride) * ring_rows;
+    scratch.resize(
+        std::max(scratch.size(), ring_size + static_cast<std::size_t>(nodes.width) * (spacing + 2)));
+    const Ring ring{scratch.data(), nodes.x * spacing + across.least, stride, ring_rows - 1};
+    float* shift_x = scratch.data() + ring_size;
+    float* shift_y = shift_x + nodes.width;
+    float* line = shift_y + nodes.width;
+
+    // Only the pixels that the region needs are converted. Lanes outside it work on leftovers, and are
+    // dropped.
+    const int left = region.x + across.least;
+    const int right = region.x + region.width + across.most + 1;
+    const bool outgrows_cache = region.pixels() > (std::size_t{1} << 17);
+    int next_row = region.y + down.least;
+    for (int y = region.y; y < region.y + region.height; ++y, out += region.width) {
+        for (; next_row <= y + down.most + 1; ++next_row)
+            reflect_row(band, next_row, left, right, ring.at(left, next_row));
+        const float share = static_cast<float>(y % spacing) / spacing;
+        const float* above_x = &warp.shift_x[y / spacing * columns + nodes.x];
+        const float* above_y = &warp.shift_y[y / spacing * columns + nodes.x];
+        for (int i = 0; i < nodes.width; ++i) {
+            shift_x[i] = above_x[i] + share * (above_x[i + columns] - above_x[i]);
+            shift_y[i] = above_y[i] + share * (above_y[i + columns] - above_y[i]);
+        }
+        sample_row(ring, nodes.x * spacing, y, shift_x, shift_y, cells, line);
+        if (outgrows_cache)
+            stream_row(line + region.x % spacing, region.width, out);
+        else
+            std::copy_n(line + region.x % spacing, region.width, out);
+    }
+    if (outgrows_cache) hwy::FlushStream();
+}
+
+}  // namespace
+
+void correct_counts(const RawBand<std::uint16_t>& band, Region region, float* out) {
+    correct_region(band, region, out);
+}
+
+void correct_floats(const RawBand<float>& band, Region region, float* out) {
+    correct_region(band, region, out);
+}
+
+}  // namespace albedo::calibration::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace albedo::calibration {
+
+HWY_EXPORT(correct_counts);
+HWY_EXPORT(correct_floats);
+
+void correct(const RawBand<std::uint16_t>& band, Region region, std::span<float> out) {
+    HWY_DYNAMIC_DISPATCH(correct_counts)(band, region, out.data());
+}
+
+void correct(const RawBand<float>& band, Region region, std::span<float> out) {
+    HWY_DYNAMIC_DISPATCH(correct_floats)(band, region, out.data());
+}
+
+}  // namespace albedo::calibration
+#endif
