@@ -1,0 +1,2 @@
+add_subdirectory(predict)
+add_subdirectory(train)

@@ -1,0 +1,118 @@
+// Highway compiles this file once for each instruction set, and picks the best when the program runs.
+#include "predict/kernels.hpp"
+
+#include <cstddef>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "predict/kernels.cpp"
+#include <hwy/foreach_target.h>
+// Only after foreach_target.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace albedo::predict::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Doubles = hn::ScalableTag<double>;
+using Single = hn::CappedTag<double, 1>;
+
+/// The sum of term(tag, i, partial sum) over `count` values, in four chains to hide the latency of each
+/// addition.
+template <class Term>
+HWY_INLINE double accumulate(std::size_t count, Term term) {
+    const Doubles tag;
+    const std::size_t lanes = hn::Lanes(tag);
+    auto a = hn::Zero(tag);
+    auto b = a;
+    auto c = a;
+    auto d = a;
+    std::size_t i = 0;
+    for (; i + 4 * lanes <= count; i += 4 * lanes) {
+        a = term(tag, i, a);
+        b = term(tag, i + lanes, b);
+        c = term(tag, i + 2 * lanes, c);
+        d = term(tag, i + 3 * lanes, d);
+    }
+    for (; i + lanes <= count; i += lanes) a = term(tag, i, a);
+    auto rest = hn::Zero(Single());
+    for (; i < count; ++i) rest = term(Single(), i, rest);
+    return hn::GetLane(hn::SumOfLanes(tag, hn::Add(hn::Add(a, b), hn::Add(c, d)))) + hn::GetLane(rest);
+}
+
+/// out[i] = value(tag, i)
+template <class Value>
+HWY_INLINE void generate(std::span<double> out, Value value) {
+    const Doubles tag;
+    std::size_t i = 0;
+    for (; i + hn::Lanes(tag) <= out.size(); i += hn::Lanes(tag)) hn::StoreU(value(tag, i), tag, &out[i]);
+    for (; i < out.size(); ++i) out[i] = hn::GetLane(value(Single(), i));
+}
+
+}  // namespace
+
+void multiply_rows(Values matrix, Values in, std::span<double> out) {
+    for (std::size_t row = 0; row < out.size(); ++row) {
+        const double* weights = &matrix[row * in.size()];
+        out[row] = accumulate(in.size(), [&](auto tag, std::size_t i, auto total) HWY_ATTR {
+            return hn::MulAdd(hn::LoadU(tag, weights + i), hn::LoadU(tag, &in[i]), total);
+        });
+    }
+}
+
+double sum_values(Values values) {
+    return accumulate(values.size(), [&](auto tag, std::size_t i, auto total)
+                                         HWY_ATTR { return hn::Add(hn::LoadU(tag, &values[i]), total); });
+}
+
+void slide_weights(Values weights, Values in, std::span<double> out) {
+    generate(out, [&](auto tag, std::size_t i) HWY_ATTR {
+        auto total = hn::Zero(tag);
+        for (std::size_t k = 0; k < weights.size(); ++k)
+            total = hn::MulAdd(hn::Set(tag, weights[k]), hn::LoadU(tag, &in[i + k]), total);
+        return total;
+    });
+}
+
+void stretch_values(Values in, double shift, double factor, double level, std::span<double> out) {
+    generate(out, [&](auto tag, std::size_t i) HWY_ATTR {
+        return hn::MulAdd(hn::Sub(hn::LoadU(tag, &in[i]), hn::Set(tag, shift)), hn::Set(tag, factor),
+                          hn::Set(tag, level));
+    });
+}
+
+}  // namespace albedo::predict::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace albedo::predict {
+
+HWY_EXPORT(multiply_rows);
+HWY_EXPORT(sum_values);
+HWY_EXPORT(slide_weights);
+HWY_EXPORT(stretch_values);
+
+void multiply(Values matrix, Values in, std::span<double> out) {
+    HWY_DYNAMIC_DISPATCH(multiply_rows)(matrix, in, out);
+}
+
+void slide(Values weights, Values in, std::span<double> out) {
+    HWY_DYNAMIC_DISPATCH(slide_weights)(weights, in, out);
+}
+
+void stretch(Values in, double shift, double factor, double level, std::span<double> out) {
+    HWY_DYNAMIC_DISPATCH(stretch_values)(in, shift, factor, level, out);
+}
+
+double sum(Values values) {
+    return HWY_DYNAMIC_DISPATCH(sum_values)(values);
+}
+
+double dot(Values a, Values b) {
+    double product = 0;
+    multiply(a, b, {&product, 1});
+    return product;
+}
+
+}  // namespace albedo::predict
+#endif

@@ -1,0 +1,22 @@
+// The vectorised loops of prediction.
+#pragma once
+
+#include <span>
+
+namespace albedo::predict {
+
+using Values = std::span<const double>;
+
+/// `matrix` has a row of `in.size()` for each value of `out`.
+void multiply(Values matrix, Values in, std::span<double> out);
+
+/// out[i] is the dot product of `weights` with `in` from i on.
+void slide(Values weights, Values in, std::span<double> out);
+
+/// out = (in - shift) * factor + level
+void stretch(Values in, double shift, double factor, double level, std::span<double> out);
+
+double sum(Values values);
+double dot(Values a, Values b);
+
+}  // namespace albedo::predict

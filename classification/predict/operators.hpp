@@ -1,0 +1,25 @@
+// The one place where a fitted step is applied, in training as in prediction.
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+#include <model_generated.h>
+
+#include "predict/kernels.hpp"
+
+namespace albedo::predict {
+
+/// FlatBuffers leaves out an empty list.
+template <class T>
+std::span<const T> view(const flatbuffers::Vector<T>* list) {
+    return list ? std::span(list->data(), list->size()) : std::span<const T>();
+}
+
+/// Whether `apply` stays within bounds for an input of this size.
+bool is_sound(const schema::Node& node, std::size_t input_size);
+
+/// `out` has the node's size, and does not overlap `in`.
+void apply(const schema::Node& node, Values in, std::span<double> out);
+
+}  // namespace albedo::predict

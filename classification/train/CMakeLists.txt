@@ -1,0 +1,17 @@
+# The built-in recipes are compiled in, as entries of a map.
+file(GLOB recipes CONFIGURE_DEPENDS recipes/*.toml)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${recipes})
+foreach(recipe IN LISTS recipes)
+    get_filename_component(name ${recipe} NAME_WE)
+    file(READ ${recipe} text)
+    string(APPEND entries "{\"${name}\", R\"toml(${text})toml\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT built_in_recipes.inc CONTENT "@entries@" @ONLY)
+
+albedo_module(train
+    SOURCES dataset.cpp discriminants.cpp graph.cpp novelty.cpp preprocessing.cpp recipe.cpp search.cpp splits.cpp
+            steps.cpp train.cpp
+    PUBLIC albedo_core albedo_predict
+    PRIVATE Eigen3::Eigen PkgConfig::openblas PkgConfig::toml)
+target_include_directories(albedo_train PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(albedo_train PRIVATE EIGEN_USE_BLAS)

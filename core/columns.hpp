@@ -1,0 +1,22 @@
+// Column names that have a meaning in any table.
+#pragma once
+
+#include <array>
+
+namespace albedo::columns {
+
+inline constexpr const char* id = "id";
+
+/// The user's own class of a sample.
+inline constexpr const char* label = "label";
+
+/// Seeds that were measured together, and so stay on one side of a split.
+inline constexpr const char* tray = "tray";
+
+/// How a spectrum was measured. A model records these, and compares its input with them.
+inline constexpr const char* instrument = "instrument";
+inline constexpr const char* reference_basis = "reference_basis";
+inline constexpr const char* resolution = "resolution_per_cm";
+inline constexpr std::array conditions{instrument, reference_basis, resolution};
+
+}  // namespace albedo::columns
