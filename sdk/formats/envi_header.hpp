@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "albedo/cube.hpp"
+
+namespace albedo::formats {
+
+/// The fields of an ENVI header. Names are in lower case, and a list has lost its braces.
+class EnviHeader {
+public:
+    explicit EnviHeader(std::string_view text);
+
+    /// In lower case, and empty if the field is missing.
+    std::string word(const std::string& name) const;
+    std::vector<double> numbers(const std::string& name) const;
+    double number(const std::string& name, double fallback) const;
+
+    /// A whole number that is required, and at least `least`. Otherwise `fallback`, if that is not negative.
+    std::size_t count(const std::string& name, std::size_t least, double fallback = -1) const;
+
+    /// A list with a value for each band, or nothing.
+    std::vector<double> per_band(const std::string& name) const;
+
+    CubeInfo cube_info() const;
+
+private:
+    Axis axis() const;
+
+    std::map<std::string, std::string> fields_;
+};
+
+/// For little-endian floats, band after band.
+std::string envi_header_text(const CubeInfo& info);
+
+}  // namespace albedo::formats

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "albedo/cube.hpp"
+
+namespace albedo::imaging {
+
+/// A cube whose values may be computed only when they are asked for.
+struct Image {
+    CubeInfo info;
+
+    /// Fills the span with a region of a band, row after row. May be called from many threads at once.
+    std::function<void(std::size_t, Region, std::span<float>)> fill;
+
+    Region frame() const { return {0, 0, info.width, info.height}; }
+    std::size_t bands() const { return info.axis.size(); }
+    std::vector<float> read(std::size_t band, Region region) const;
+
+    /// Throws unless the region has pixels, and all of them lie in the frame.
+    void check(Region region) const;
+
+    /// Computes every value.
+    Cube cube() const;
+};
+
+/// Saturated counts read as NaN.
+Image image_of(const Cube& cube);
+
+/// Cuts a region into pieces of at most `rows`, for threads to share.
+std::vector<Region> strips(Region region, int rows);
+
+}  // namespace albedo::imaging
