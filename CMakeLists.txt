@@ -11,7 +11,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -fno-math-errno)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    add_compile_options(-Wno-restrict)  # GCC 12 raises it falsely inside std::string.
+    # GCC 12 raises these falsely, inside std::string and for nested aggregates.
+    add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
 
 include(cmake/dependencies.cmake)
@@ -23,3 +24,4 @@ add_subdirectory(drivers)
 add_subdirectory(calibration)
 add_subdirectory(classification)
 add_subdirectory(sdk)
+add_subdirectory(apps)

@@ -30,6 +30,11 @@ std::vector<double> spread_sample(std::span<const Sample> frame) {
     return values;
 }
 
+bool is_significant(const Reference& white, const Reference& dark, std::size_t pixel) {
+    const float signal = white.mean[pixel] - dark.mean[pixel];
+    return signal * signal >= 9 * (white.error2[pixel] + dark.error2[pixel]);
+}
+
 }  // namespace
 
 Average::Average(std::size_t pixels, double saturation)
@@ -50,8 +55,8 @@ void Average::add(std::span<const Sample> frame) {
 template void Average::add(std::span<const std::uint16_t>);
 template void Average::add(std::span<const float>);
 
-Reference Average::result() const {
-    Reference reference{mean_, squares_};
+Reference Average::result() && {
+    Reference reference{std::move(mean_), std::move(squares_)};
     const float weight = frames_ < 2 ? 0 : 1 / static_cast<float>(frames_ * (frames_ - 1));
     for (float& value : reference.error2) value *= weight;
     return reference;
@@ -60,7 +65,7 @@ Reference Average::result() const {
 Reference single_frame(std::span<const float> frame, int width, double saturation) {
     Average average(frame.size(), saturation);
     average.add(frame);
-    Reference reference = average.result();
+    Reference reference = std::move(average).result();
     std::vector<float> steps(frame.size() - width);
     std::transform(reference.mean.begin() + width, reference.mean.end(), reference.mean.begin(),
                    steps.begin(), std::minus());
@@ -70,25 +75,22 @@ Reference single_frame(std::span<const float> frame, int width, double saturatio
 }
 
 FlatField<float> flat_field(Reference white, Reference dark, double saturation) {
-    for (std::size_t i = 0; i < white.mean.size(); ++i) {
-        const float signal = white.mean[i] - dark.mean[i];
-        if (!(signal * signal >= 9 * (white.error2[i] + dark.error2[i]))) white.mean[i] = invalid;
-    }
+    for (std::size_t i = 0; i < white.mean.size(); ++i)
+        if (!is_significant(white, dark, i)) white.mean[i] = invalid;
     return {.white = std::move(white.mean), .dark = std::move(dark.mean), .saturation = saturation};
 }
 
-FlatField<std::uint16_t> sensor_flat_field(Reference white, Reference dark, double saturation) {
-    const FlatField<float> exact = flat_field(std::move(white), std::move(dark), saturation);
+FlatField<std::uint16_t> sensor_flat_field(const Reference& white, const Reference& dark, double saturation) {
     const auto weakest =
-        static_cast<float>(weakest_response * (median_level(exact.white) - median_level(exact.dark)));
+        static_cast<float>(weakest_response * (median_level(white.mean) - median_level(dark.mean)));
     const auto steps_per_count = static_cast<float>(std::floor(65535 / saturation));
-    const std::size_t pixels = exact.white.size();
+    const std::size_t pixels = white.mean.size();
     FlatField<std::uint16_t> result{std::vector<std::uint16_t>(pixels), std::vector<std::uint16_t>(pixels),
                                     1.0 / steps_per_count, saturation};
     for (std::size_t i = 0; i < pixels; ++i)
-        if (exact.white[i] - exact.dark[i] > weakest) {
-            result.white[i] = static_cast<std::uint16_t>(std::lrint(exact.white[i] * steps_per_count));
-            result.dark[i] = static_cast<std::uint16_t>(std::lrint(exact.dark[i] * steps_per_count));
+        if (white.mean[i] - dark.mean[i] > weakest && is_significant(white, dark, i)) {
+            result.white[i] = static_cast<std::uint16_t>(std::lrint(white.mean[i] * steps_per_count));
+            result.dark[i] = static_cast<std::uint16_t>(std::lrint(dark.mean[i] * steps_per_count));
         }
     return result;
 }

@@ -40,7 +40,7 @@ public:
     template <class Sample>
     void add(std::span<const Sample> frame);
 
-    Reference result() const;
+    Reference result() &&;
 
 private:
     float saturation_;
@@ -57,7 +57,7 @@ FlatField<float> flat_field(Reference white, Reference dark, double saturation);
 
 /// For a sensor's own references. Also invalidates dead pixels, and halves the size by keeping 16 bits over
 /// the sensor's range, a rounding far below its noise.
-FlatField<std::uint16_t> sensor_flat_field(Reference white, Reference dark, double saturation);
+FlatField<std::uint16_t> sensor_flat_field(const Reference& white, const Reference& dark, double saturation);
 
 /// The mean of a few thousand pixels spread over the frame, without NaNs.
 template <class Sample>

@@ -161,6 +161,16 @@ std::vector<double> ScanCorrection::beam(std::span<const double> scan, std::size
     return {all.data() + first, all.data() + end};
 }
 
+std::size_t ScanCorrection::invalid_count() const {
+    std::size_t count = 0;
+    for (std::size_t k = 0; k < references_.white_reflectance.size(); ++k)
+        count +=
+            std::ranges::any_of(directions_, [&](const Direction& each) { return std::isnan(each.white[k]); })
+                ? 1
+                : 0;
+    return count;
+}
+
 Reflectance ScanCorrection::operator()(const Scans& scans) const {
     std::vector<double> sum(references_.white_reflectance.size());
     std::size_t unsaturated = 0;

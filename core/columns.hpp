@@ -17,6 +17,7 @@ inline constexpr const char* tray = "tray";
 inline constexpr const char* instrument = "instrument";
 inline constexpr const char* reference_basis = "reference_basis";
 inline constexpr const char* resolution = "resolution_per_cm";
-inline constexpr std::array conditions{instrument, reference_basis, resolution};
+inline constexpr const char* apodisation = "apodisation";
+inline constexpr std::array conditions{instrument, reference_basis, resolution, apodisation};
 
 }  // namespace albedo::columns

@@ -7,12 +7,12 @@
 #include <system_error>
 #include <utility>
 
-#include <boost/locale/encoding_utf.hpp>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
 
 namespace albedo {
 namespace {
@@ -53,15 +53,12 @@ std::string read_file(const Path& path) {
 }
 
 std::string read_text(const Path& path) {
-    namespace conv = boost::locale::conv;
     constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    try {
-        std::string text = conv::utf_to_utf<char>(read_file(path), conv::stop);
-        if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
-        return text;
-    } catch (const conv::conversion_error&) {
+    std::string text = read_file(path);
+    if (!is_utf8(text))
         fail(ErrorCode::format, "{} is not UTF-8 text; save it again with the encoding UTF-8", path.string());
-    }
+    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
+    return text;
 }
 
 void make_folder(const Path& path) {

@@ -27,6 +27,9 @@ public:
     AtomicFile& operator=(const AtomicFile&) = delete;
     ~AtomicFile();
 
+    /// Whether this is the name of a file that was written aside.
+    static bool is_leftover(const Path& path) { return path.filename().string().starts_with(".albedo-"); }
+
     /// Where the content is until `commit`, for libraries that write by name.
     const Path& aside() const { return aside_; }
 

@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include <boost/locale/encoding_utf.hpp>
 #include <fmt/format.h>
 
 namespace albedo {
@@ -22,6 +23,12 @@ std::string_view trim(std::string_view text) {
             break;
     }
     return text;
+}
+
+bool is_utf8(std::string_view text) {
+    // The conversion skips what is not valid.
+    return boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size()).size() ==
+           text.size();
 }
 
 std::string lower(std::string_view text) {

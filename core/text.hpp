@@ -10,6 +10,8 @@ namespace albedo {
 /// Without surrounding white space, no-break spaces included.
 std::string_view trim(std::string_view text);
 
+bool is_utf8(std::string_view text);
+
 /// Lowers ASCII letters only, whatever the locale.
 std::string lower(std::string_view text);
 

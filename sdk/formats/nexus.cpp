@@ -72,11 +72,9 @@ Cube read_cube(const Hdf5Node& data) {
 
 }  // namespace
 
-void stamp(const Hdf5Node& root, const std::string& kind, const std::string& first_entry) {
+void stamp(const Hdf5Node& root, const std::string& kind) {
     root.set("albedo_kind", kind);
     root.set("albedo_format", format_version);
-    root.set("NX_class", "NXroot");
-    root.set("default", first_entry);
 }
 
 std::string kind_of(const Hdf5Node& root) {
@@ -86,6 +84,10 @@ std::string kind_of(const Hdf5Node& root) {
 }
 
 Hdf5Node add_entry(const Hdf5Node& root, const std::string& name, const std::string& default_data) {
+    if (!root.has_attribute("default")) {
+        root.set("NX_class", "NXroot");
+        root.set("default", name);
+    }
     Hdf5Node entry = root.add_group(name);
     entry.set("NX_class", "NXentry");
     entry.set("default", default_data);
@@ -139,7 +141,7 @@ Table read_table(const Hdf5Node& data) {
 
 void write_nexus(const Table& table, const Path& path, bool overwrite) {
     Hdf5Node::create(path, overwrite, [&](const Hdf5Node& root) {
-        stamp(root, "table", "entry");
+        stamp(root, "table");
         add_table(add_entry(root, "entry", "data"), "data", table);
     });
 }
@@ -147,7 +149,7 @@ void write_nexus(const Table& table, const Path& path, bool overwrite) {
 void write_nexus(const Cube& cube, const Path& path, bool overwrite) {
     Hdf5Node::create(path, overwrite, [&](const Hdf5Node& root) {
         const CubeInfo& info = cube.info();
-        stamp(root, "cube", "entry");
+        stamp(root, "cube");
         const Hdf5Node data =
             add_data(add_entry(root, "entry", "data"), "data", signal_name(info.quantity), info.axis, 0, 3);
         data.set("mm_per_pixel", info.mm_per_pixel);

@@ -11,12 +11,13 @@
 
 namespace albedo::formats {
 
-/// Marks the root as that of an Albedo file of this kind, whose viewers start at `first_entry`.
-void stamp(const Hdf5Node& root, const std::string& kind, const std::string& first_entry);
+/// Marks the root as that of an Albedo file of this kind.
+void stamp(const Hdf5Node& root, const std::string& kind);
 
 /// Throws if Albedo did not write the file, or a later release did.
 std::string kind_of(const Hdf5Node& root);
 
+/// Viewers start at the file's first entry, and there at `default_data`.
 Hdf5Node add_entry(const Hdf5Node& root, const std::string& name, const std::string& default_data);
 
 /// A group for the dataset `signal`, which the caller adds. `axis` runs along one of its dimensions.

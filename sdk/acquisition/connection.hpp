@@ -1,0 +1,73 @@
+#pragma once
+
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <stop_token>
+#include <string>
+
+#include "albedo/instrument.hpp"
+#include "sdk/acquisition/technique.hpp"
+#include "virtual/instrument.hpp"
+
+namespace albedo {
+
+/// The state behind an `Instrument`: an open device, which one user at a time may lease.
+class Connection {
+public:
+    /// `simulation` is the virtual instrument behind the device, if it runs in this process.
+    Connection(std::unique_ptr<drivers::Device> device, std::shared_ptr<simulation::Instrument> simulation);
+
+    /// The device stays open and undisturbed until the lease ends, on any thread.
+    class Lease {
+    public:
+        explicit Lease(std::shared_ptr<Connection> connection);
+        Lease(const Lease&) = delete;
+        Lease& operator=(const Lease&) = delete;
+        ~Lease();
+
+        acquisition::Rig& rig() const { return *connection_->rig_; }
+        std::stop_source cancellation() const { return cancellation_; }
+        double temperature_celsius() const;
+
+        /// The latest one that fits the instrument as it is now.
+        std::shared_ptr<const Calibration> calibration() const;
+
+        /// Stores it, and then takes it over.
+        CalibrationInfo adopt(Calibration& calibration) const;
+
+    private:
+        std::shared_ptr<Connection> connection_;
+        std::stop_source cancellation_;
+    };
+
+    const InstrumentInfo& info() const { return info_; }
+    const drivers::Description& description() const { return description_; }
+    const acquisition::Technique& technique() const { return *technique_; }
+    const simulation::Instrument* simulation() const { return simulation_.get(); }
+
+    void cancel();
+    void close();
+
+private:
+    drivers::Description description_;
+    InstrumentInfo info_;
+    std::shared_ptr<simulation::Instrument> simulation_;
+    std::unique_ptr<acquisition::Technique> technique_;
+    Settings settings_;
+    std::unique_ptr<acquisition::Rig> rig_;
+    std::shared_ptr<const Calibration> calibration_;
+
+    std::mutex mutex_;
+    std::condition_variable released_;
+    Lease* lease_ = nullptr;
+    bool closed_ = false;
+};
+
+/// Takes the address's options, and reads the table that `samples=` names.
+std::shared_ptr<simulation::Instrument> make_simulation(Address& address);
+
+Procedure begin_procedure(std::shared_ptr<Connection> connection, const CalibrationOptions& options);
+Stream begin_stream(std::shared_ptr<Connection> connection, const StreamOptions& options);
+
+}  // namespace albedo

@@ -1,0 +1,58 @@
+#include "albedo/simulator.hpp"
+
+#include <mutex>
+#include <thread>
+
+#include "albedo/files.hpp"
+#include "core/fail.hpp"
+#include "drivers/open/server.hpp"
+#include "drivers/transports/sockets.hpp"
+#include "sdk/acquisition/connection.hpp"
+
+namespace albedo {
+
+std::shared_ptr<simulation::Instrument> make_simulation(Address& address) {
+    const bool head = address.target() == "head";
+    if (address.scheme() != "virtual" || (!head && address.target() != "ftnir"))
+        fail(ErrorCode::usage, "the virtual instruments are virtual:head and virtual:ftnir");
+    std::optional<Table> samples;
+    if (const auto path = address.take("samples")) {
+        samples = read_table(*path);
+        if (const auto quantity = address.take("quantity")) samples->quantity = quantity_named(*quantity);
+    }
+    auto instrument = (head ? simulation::make_head : simulation::make_ftnir)(address, std::move(samples));
+    address.check_all_taken();
+    return instrument;
+}
+
+struct Simulator::Impl {
+    int port = 0;
+    std::once_flag closed;
+    std::jthread server;
+};
+
+Simulator Simulator::listen(const std::string& address, int port) {
+    return concerning(address, [&] {
+        Address parsed(address);
+        const auto board = make_simulation(parsed);
+        auto listener = std::make_unique<drivers::Listener>(port);
+        const auto impl = std::make_shared<Impl>();
+        impl->port = listener->port();
+        impl->server = std::jthread([board, door = std::move(listener)](const std::stop_token& stop) {
+            while (!stop.stop_requested())
+                if (const auto host = door->accept(std::chrono::milliseconds(50)))
+                    drivers::serve(*board, *host, stop);
+        });
+        return Simulator(impl);
+    });
+}
+
+std::string Simulator::address() const {
+    return fmt::format("tcp://127.0.0.1:{}", impl_->port);
+}
+
+void Simulator::close() {
+    std::call_once(impl_->closed, [&] { impl_->server = {}; });
+}
+
+}  // namespace albedo

@@ -1,0 +1,170 @@
+// Calibration and capture on an FT-NIR spectrometer.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "core/fail.hpp"
+#include "core/statistics.hpp"
+#include "sdk/acquisition/technique.hpp"
+#include "sdk/measurement/certificates.hpp"
+
+namespace albedo::acquisition {
+namespace {
+
+constexpr double valid_seconds = 4 * 3600;
+constexpr double tolerance_kelvin = 2;
+constexpr double empty_below = 0.02;
+
+/// Laying a kernel down again changes its absorbance by far more.
+constexpr double same_within_absorbance = 1e-3;
+
+calibration::ScanFormat format_of(const drivers::Optics& optics) {
+    return {optics.points,     optics.path_step_cm, optics.lowest_per_cm, optics.highest_per_cm,
+            optics.full_scale, optics.directions,   optics.double_sided};
+}
+
+std::size_t count_invalid(const std::vector<double>& values) {
+    return std::ranges::count_if(values, [](double value) { return std::isnan(value); });
+}
+
+/// An interrupted dark step may have left the lamp off.
+void light_lamp(Rig& rig) {
+    drivers::Spectrometer& spectrometer = *rig.device().spectrometer();
+    if (spectrometer.optics().lamp_switch) spectrometer.switch_lamp(true, Rig::reply_deadline());
+}
+
+class ScanReferencing final : public Referencing {
+public:
+    ScanReferencing(drivers::Description description, const drivers::Optics& optics,
+                    const CalibrationOptions& options)
+        : description_(std::move(description)),
+          optics_(optics),
+          options_(options),
+          choice_{calibration::windows.parse(options.apodisation), calibration::phases.parse(options.phase),
+                  static_cast<std::size_t>(options.zero_filling)} {
+        if (options.scans < 6 || options.scans > 4096)
+            fail(ErrorCode::usage, "average 6 to 4096 reference scans, not {}", options.scans);
+        if (choice_.zero_filling > 16 || !std::has_single_bit(choice_.zero_filling))
+            fail(ErrorCode::usage, "the zero filling is 1, 2, 4, 8 or 16, not {}", options.zero_filling);
+        if (!options.certificates.dark.values.empty())
+            fail(ErrorCode::usage, "a spectrometer's dark is taken without light, so it has no certificate");
+    }
+
+    // The white comes first, so that the lamp has not just been off.
+    std::vector<Prompt> prompts() const override {
+        return {prompt_for(Reference::white, has_own(description_, Reference::white),
+                           "Put the white reference on the window."),
+                prompt_for(Reference::dark, optics_.lamp_switch || has_own(description_, Reference::dark),
+                           "Block the beam.")};
+    }
+
+    void measure(Reference reference, Rig& rig, const std::stop_token& cancel) override {
+        present(rig, reference, cancel);
+        if (reference == Reference::white) {
+            light_lamp(rig);
+            white_ = take_scans(rig, cancel);
+            // Without its dark it can already be checked, while this is still the step to repeat.
+            work_out(std::vector(optics_.directions, std::vector<double>(optics_.points)));
+            return;
+        }
+        const bool by_lamp = optics_.lamp_switch && !has_own(description_, Reference::dark);
+        if (by_lamp) rig.device().spectrometer()->switch_lamp(false, Rig::reply_deadline(cancel));
+        calibration::Scans dark;
+        try {
+            dark = take_scans(rig, cancel);
+        } catch (...) {
+            light_lamp(rig);
+            throw;
+        }
+        light_lamp(rig);
+        work_out(calibration::average_dark(format_of(optics_), dark));
+    }
+
+    Calibration finish() override {
+        return {{.expires = valid_seconds, .invalid = invalid_},
+                {},
+                tolerance_kelvin,
+                calibration::ScanCorrection(std::move(references_))};
+    }
+
+private:
+    calibration::Scans take_scans(Rig& rig, const std::stop_token& cancel) const {
+        calibration::Scans scans;
+        with_retries([&] {
+            rig.scan(options_.scans, {cancel}, scans, [&](std::size_t step) {
+                if (options_.progress) options_.progress(static_cast<double>(step + 1) / options_.scans);
+            });
+        });
+        return scans;
+    }
+
+    void work_out(std::vector<std::vector<double>> dark) {
+        references_ = calibration::average_white(format_of(optics_), std::move(dark), white_, choice_);
+        references_.white_reflectance = plate_reflectance(options_.certificates, references_.axis()).white;
+        invalid_ = calibration::ScanCorrection(references_).invalid_count();
+        if (invalid_ * 2 > references_.white_reflectance.size())
+            fail(ErrorCode::calibration,
+                 "the white is lost in noise at {} points; check the lamp and the white reference", invalid_);
+    }
+
+    drivers::Description description_;
+    drivers::Optics optics_;
+    CalibrationOptions options_;
+    calibration::TransformChoice choice_;
+    calibration::Scans white_;
+    calibration::ScanReferences references_;
+    std::size_t invalid_ = 0;
+};
+
+class SpectrometerTechnique final : public Technique {
+public:
+    explicit SpectrometerTechnique(drivers::Device& device)
+        : description_(device.description()), optics_(device.spectrometer()->optics()) {}
+
+    Settings settings() const override {
+        return {{"scan format", fmt::format("{} points on {} sides in {} directions", optics_.points,
+                                            optics_.double_sided ? 2 : 1, optics_.directions)},
+                {"path step", fmt::format("{} cm", optics_.path_step_cm)},
+                {"range", fmt::format("{} to {} per cm", optics_.lowest_per_cm, optics_.highest_per_cm)},
+                {"full scale", fmt::format("{}", optics_.full_scale)},
+                {"scan time", fmt::format("{} us", optics_.scan_time.count())}};
+    }
+
+    std::unique_ptr<Referencing> begin(const CalibrationOptions& options) const override {
+        return std::make_unique<ScanReferencing>(description_, optics_, options);
+    }
+
+    void acquire(Rig& rig, const Start& start, int scans, CaptureData& capture) const override {
+        const auto raw = std::make_shared<calibration::Scans>();
+        light_lamp(rig);
+        capture.info.trigger = rig.scan(scans, start, *raw, [](std::size_t) {});
+        const calibration::Reflectance reflectance = capture.calibration->spectrometer()(*raw);
+        capture.scans = raw;
+        capture.info.rejected_scans = reflectance.rejected_scans;
+        capture.info.empty = median(reflectance.values) < empty_below;
+        Seed& kernel = capture.seeds.emplace_back();
+        kernel.spectrum = convert_values(reflectance.values, Quantity::reflectance, Quantity::absorbance);
+        kernel.invalid = count_invalid(kernel.spectrum);
+    }
+
+    bool alike(const std::vector<Seed>& before, const std::vector<Seed>& now) const override {
+        return std::ranges::equal(before, now, [](const Seed& a, const Seed& b) {
+            std::vector<double> differences(a.spectrum.size());
+            std::ranges::transform(a.spectrum, b.spectrum, differences.begin(),
+                                   [](double x, double y) { return std::abs(x - y); });
+            return quantile(differences, 0.9) < same_within_absorbance;
+        });
+    }
+
+private:
+    drivers::Description description_;
+    drivers::Optics optics_;
+};
+
+}  // namespace
+
+std::unique_ptr<Technique> spectrometer_technique(drivers::Device& device) {
+    return std::make_unique<SpectrometerTechnique>(device);
+}
+
+}  // namespace albedo::acquisition

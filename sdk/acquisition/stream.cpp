@@ -1,0 +1,266 @@
+#include "albedo/stream.hpp"
+
+#include <algorithm>
+#include <exception>
+#include <thread>
+#include <variant>
+
+#include "core/fail.hpp"
+#include "sdk/acquisition/channel.hpp"
+#include "sdk/acquisition/processor.hpp"
+#include "sdk/measurement/stamps.hpp"
+#include "sdk/storage/run_writer.hpp"
+
+namespace albedo {
+namespace {
+
+using namespace std::chrono_literals;
+using acquisition::Channel;
+using Clock = std::chrono::steady_clock;
+using Permits = Channel<std::monostate>;
+
+/// Captures that may be under way or waiting for the reader: one tray for each stage, or about a segment of
+/// kernels.
+constexpr int trays_ahead = 3;
+constexpr int kernels_ahead = 64;
+
+Clock::duration duration_of(double seconds) {
+    if (!(seconds >= 0)) fail(ErrorCode::usage, "a wait cannot last {} seconds", seconds);
+    return std::chrono::ceil<Clock::duration>(std::chrono::duration<double>(std::min(seconds, 1e8)));
+}
+
+Trigger resolve(Trigger wanted, const drivers::Description& device) {
+    if (wanted == Trigger::line && !device.trigger_line) fail(ErrorCode::usage, "it has no trigger line");
+    if (wanted != Trigger::automatic) return wanted;
+    return device.sample_changer ? Trigger::free : Trigger::manual;
+}
+
+}  // namespace
+
+/// Three stages, each on its thread. When one ends, those after it finish what they were given.
+class Stream::Impl {
+public:
+    Impl(std::shared_ptr<Connection> connection, const StreamOptions& options)
+        : connection_(std::move(connection)),
+          options_(options),
+          mode_(resolve(options.trigger, connection_->description())),
+          lease_(std::make_unique<Connection::Lease>(connection_)),
+          cancellation_(lease_->cancellation()),
+          start_{cancellation_.get_token(),
+                 mode_ == Trigger::line ? drivers::TriggerSource::line : drivers::TriggerSource::software,
+                 duration_of(options.line_timeout_s)},
+          calibration_(lease_->calibration()),
+          processor_(*connection_, calibration_, options) {
+        if (options.scans < 1 || options.scans > 4096)
+            fail(ErrorCode::usage, "average 1 to 4096 scans, not {}", options.scans);
+        if (!options.run.empty()) {
+            writer_ = std::make_unique<storage::RunWriter>(options, connection_->info(), *calibration_,
+                                                           processor_.axis());
+            processor_.join(writer_->info());
+            resumed_from_ = writer_->info().captures;
+        }
+        for (int i = 0; i < (calibration_->head() ? trays_ahead : kernels_ahead); ++i) room_.push({});
+        stages_.emplace_back([this] {
+            guarded([this] { concerning(connection_->info().serial, [this] { acquire_all(); }); });
+            lease_.reset();
+            acquired_.close();
+        });
+        stages_.emplace_back([this] {
+            guarded([this] { process_all(); });
+            processed_.close();
+        });
+        stages_.emplace_back([this] {
+            guarded([this] { save_all(); });
+            // The end is announced only when the run and the instrument are free for the next stream.
+            while (processed_.pop() || acquired_.pop()) continue;
+            writer_.reset();
+            finished_.close();
+        });
+    }
+
+    Impl(const Impl&) = delete;
+    Impl& operator=(const Impl&) = delete;
+    ~Impl() { cancel(); }
+
+    bool ready(double timeout_s) {
+        const std::lock_guard lock(reader_mutex_);
+        if (!front_) front_ = finished_.pop_until(Clock::now() + duration_of(timeout_s));
+        return front_ || finished_.drained();
+    }
+
+    /// With `take`, the capture is handed over; without, it is only looked at.
+    std::optional<Capture> front(double timeout_s, bool take) {
+        const std::lock_guard lock(reader_mutex_);
+        if (!ready(timeout_s))
+            fail(ErrorCode::timeout, "{}: no capture came within {} s{}", connection_->info().serial,
+                 timeout_s, mode_ == Trigger::manual ? "; each one needs a call to trigger()" : "");
+        if (!front_) throw_failure();
+        if (!take) return front_;
+        room_.push({});
+        return std::exchange(front_, std::nullopt);
+    }
+
+    void trigger() {
+        if (mode_ != Trigger::manual) fail(ErrorCode::usage, "only a manual stream can be triggered");
+        triggers_.push({});
+    }
+
+    void cancel() { cancellation_.request_stop(); }
+
+    void close() {
+        cancel();
+        std::call_once(joined_, [&] { stages_.clear(); });
+        throw_failure();
+    }
+
+    Trigger mode() const { return mode_; }
+    std::size_t resumed_from() const { return resumed_from_; }
+    const std::vector<std::string>& warnings() const { return processor_.warnings(); }
+
+private:
+    void guarded(const std::function<void()>& stage) {
+        try {
+            stage();
+        } catch (const std::exception& thrown) {
+            const auto* error = dynamic_cast<const Error*>(&thrown);
+            const std::lock_guard lock(failure_mutex_);
+            if (!failure_ && !(error && error->code() == ErrorCode::cancelled))
+                failure_ = std::current_exception();
+            cancel();
+        }
+    }
+
+    void throw_failure() {
+        const std::lock_guard lock(failure_mutex_);
+        if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+    }
+
+    void acquire_all() {
+        std::size_t last_trigger = 0;
+        for (std::size_t number = resumed_from_ + 1; options_.count == 0 || number <= options_.count;
+             ++number) {
+            if (!room_.pop(start_.cancel) || (mode_ == Trigger::manual && !triggers_.pop(start_.cancel)))
+                return;
+            CaptureData capture = acquire(number);
+            if (mode_ == Trigger::line && last_trigger > 0)
+                capture.info.missed_triggers = capture.info.trigger - last_trigger - 1;
+            last_trigger = capture.info.trigger;
+            if (const std::size_t missed = capture.info.missed_triggers; missed > 0)
+                record("gap", number, fmt::format("{} triggers gave no capture", missed));
+            acquired_.push(std::move(capture));
+        }
+    }
+
+    CaptureData acquire(std::size_t number) {
+        CaptureData capture{{.number = number,
+                             .calibration = calibration_->info.id,
+                             .simulated = connection_->info().simulated},
+                            calibration_};
+        acquisition::Rig& rig = lease_->rig();
+        rig.device().present(drivers::Target::sample, static_cast<std::uint32_t>(number - 1),
+                             acquisition::Rig::reply_deadline(start_.cancel));
+        calibration_->check_valid(lease_->temperature_celsius());
+        acquisition::with_retries(
+            [&] { connection_->technique().acquire(rig, start_, options_.scans, capture); },
+            [&](const Error& error) {
+                ++capture.info.retries;
+                record("retry", number, error.what());
+            });
+        capture.info.time = seconds_since_1970();
+        return capture;
+    }
+
+    void record(const std::string& event, std::size_t number, const std::string& detail) {
+        if (writer_) writer_->record(event, number, detail);
+    }
+
+    void process_all() {
+        while (auto capture = acquired_.pop())
+            processed_.push(concerning(fmt::format("capture {}", capture->info.number),
+                                       [&] { return processor_(std::move(*capture)); }));
+    }
+
+    /// Kernels share a segment: those that are waiting and, when nobody is kept waiting for it, a second's
+    /// worth.
+    void save_all() {
+        while (auto first = processed_.pop()) {
+            std::vector<Capture> batch{*std::exchange(first, std::nullopt)};
+            const auto end = Clock::now() + (mode_ == Trigger::free ? 1s : 0s);
+            while (writer_ && !calibration_->head() && batch.size() < kernels_ahead / 2) {
+                const auto more = processed_.pop_until(end);
+                if (!more) break;
+                batch.push_back(*more);
+            }
+            if (writer_) writer_->save(batch);
+            for (Capture& capture : batch) finished_.push(std::move(capture));
+        }
+    }
+
+    std::shared_ptr<Connection> connection_;
+    StreamOptions options_;
+    Trigger mode_;
+    std::unique_ptr<Connection::Lease> lease_;
+    std::stop_source cancellation_;
+    acquisition::Start start_;
+    std::shared_ptr<const Calibration> calibration_;
+    acquisition::Processor processor_;
+    std::unique_ptr<storage::RunWriter> writer_;
+    std::size_t resumed_from_ = 0;
+
+    Permits room_;
+    Permits triggers_;
+    Channel<CaptureData> acquired_;
+    Channel<Capture> processed_;
+    Channel<Capture> finished_;
+
+    std::recursive_mutex reader_mutex_;
+    std::optional<Capture> front_;
+    std::mutex failure_mutex_;
+    std::exception_ptr failure_;
+    std::once_flag joined_;
+    std::vector<std::jthread> stages_;  // Last, so that they end first.
+};
+
+Stream begin_stream(std::shared_ptr<Connection> connection, const StreamOptions& options) {
+    return Stream(std::make_shared<Stream::Impl>(std::move(connection), options));
+}
+
+bool Stream::has_next(double timeout_s) {
+    return impl_->front(timeout_s, false).has_value();
+}
+
+Capture Stream::next(double timeout_s) {
+    const auto capture = impl_->front(timeout_s, true);
+    if (!capture) fail(ErrorCode::usage, "the stream has ended");
+    return *capture;
+}
+
+bool Stream::ready(double timeout_s) {
+    return impl_->ready(timeout_s);
+}
+
+void Stream::trigger() {
+    impl_->trigger();
+}
+
+void Stream::cancel() {
+    impl_->cancel();
+}
+
+void Stream::close() {
+    impl_->close();
+}
+
+Trigger Stream::trigger_mode() const {
+    return impl_->mode();
+}
+
+std::size_t Stream::resumed_from() const {
+    return impl_->resumed_from();
+}
+
+std::vector<std::string> Stream::warnings() const {
+    return impl_->warnings();
+}
+
+}  // namespace albedo

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "albedo/cube.hpp"
+#include "albedo/model.hpp"
+#include "albedo/seed.hpp"
+#include "albedo/table.hpp"
+
+namespace albedo {
+
+struct CaptureInfo {
+    std::size_t number = 1;   ///< Within its run or stream.
+    std::size_t trigger = 0;  ///< The device's own count.
+    double time = 0;          ///< In seconds since 1970.
+    std::string calibration{};
+    bool simulated = false;
+
+    bool empty = false;               ///< No seed was found, or a spectrometer saw under 2% reflectance.
+    bool unchanged = false;           ///< It looks like the capture before it.
+    std::size_t edge_objects = 0;     ///< Cut by the border, and so not measured.
+    std::size_t missed_triggers = 0;  ///< Hardware triggers since the capture before it that gave none.
+    std::size_t retries = 0;
+    std::size_t rejected_scans = 0;
+};
+
+struct CaptureData;
+
+/// One tray or one kernel, with its seeds. Immutable. A tray holds its raw counts, so keep only those you
+/// need.
+class Capture {
+public:
+    /// Finds the seeds in a cube. A region without pixels means the whole frame.
+    static Capture of(const Cube& cube, Region region = {});
+
+    const CaptureInfo& info() const;
+
+    /// In reading order. A head gives reflectance, and a spectrometer absorbance.
+    const std::vector<Seed>& seeds() const;
+
+    /// A row for each seed, with the user's fields and the conditions of the measurement.
+    const Table& table() const;
+
+    /// With each seed labelled by the model.
+    Capture classified(const Model& model, const PredictOptions& options = {}) const;
+
+    /// A spectrometer's capture has no image, and the calls below refuse it.
+    bool has_image() const;
+
+    /// The undistorted reflectance, computed on each call.
+    Cube cube() const;
+
+    /// With the seeds found again, in that region only.
+    Capture within(Region region) const;
+
+    /// With these rectangles in place of the seeds.
+    Capture averaged_over(const std::vector<Region>& regions) const;
+
+    /// A PNG picture with each seed numbered, and outlined by its label.
+    void write_overlay(const std::string& path, bool overwrite = false) const;
+
+#ifndef SWIG
+    explicit Capture(CaptureData data);
+    const CaptureData& data() const { return *data_; }
+#endif
+
+private:
+    std::shared_ptr<const CaptureData> data_;
+};
+
+using Tray = Capture;
+
+}  // namespace albedo

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "albedo/calibration.hpp"
+#include "albedo/stream.hpp"
+
+namespace albedo {
+
+enum class InstrumentKind { head, spectrometer };
+
+struct InstrumentInfo {
+    InstrumentKind kind = InstrumentKind::head;
+    std::string serial{};
+    std::string model{};
+    std::string firmware{};
+    bool simulated = false;
+};
+
+class Connection;
+
+/// An open head or spectrometer. It does one thing at a time, and refuses a second.
+class Instrument {
+public:
+    /// For example "virtual:head", "virtual:ftnir?samples=kernels.csv" or "tcp://host:port".
+    static Instrument open(const std::string& address);
+
+    InstrumentInfo info() const;
+
+    Procedure begin_calibration(const CalibrationOptions& options = {});
+
+    /// The stored calibration that a measurement would use now. Throws `calibration`, with the reason, if
+    /// none fits.
+    CalibrationInfo calibration();
+
+    Stream stream(const StreamOptions& options = {});
+
+    /// What a virtual instrument really shows in the capture of that number: a row for each seed.
+    Table truth(std::size_t capture) const;
+
+    /// Ends the calibration step or the stream that is under way. May be called from any thread.
+    void cancel();
+
+    /// Cancels, and disconnects. May be repeated.
+    void close();
+
+#ifndef SWIG
+    /// Steps through a calibration. `ask` returns when the reference is in place.
+    CalibrationInfo calibrate(const std::function<void(const Prompt&)>& ask,
+                              const CalibrationOptions& options = {});
+#endif
+
+private:
+    explicit Instrument(std::shared_ptr<Connection> connection) : connection_(std::move(connection)) {}
+
+    std::shared_ptr<Connection> connection_;
+};
+
+/// Each opens an instrument, and refuses one of the other kind.
+struct Head {
+    static Instrument open(const std::string& address);
+};
+
+struct Spectrometer {
+    static Instrument open(const std::string& address);
+};
+
+}  // namespace albedo

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "albedo/progress.hpp"
+#include "albedo/table.hpp"
+
+namespace albedo {
+
+struct TrainOptions {
+    std::string label = "label";        ///< The column of classes.
+    std::string recipe = "auto";        ///< A built-in recipe, or a TOML file.
+    std::string group{};                ///< Rows that share a value here stay together. By default "tray".
+    std::vector<std::string> ignore{};  ///< Columns that are not features.
+    std::string test{};                 ///< "every:3" or "random:0.3" keeps rows out of training, to test on.
+#ifndef SWIG
+    Progress progress{};
+#endif
+};
+
+struct ModelInfo {
+    std::vector<std::string> classes{};
+    Axis axis{};
+    Quantity quantity = Quantity::unstated;
+    std::vector<std::string> features{};
+    std::string recipe{};  ///< The chosen steps, as TOML.
+    std::size_t training_rows = 0;
+    double cv_accuracy = 0;
+    std::size_t test_rows = 0;
+    std::size_t test_correct = 0;
+    double test_accuracy = 0;  ///< NaN without test rows.
+    std::vector<std::string> notes{};
+};
+
+struct PredictOptions {
+    bool resample = false;  ///< Accepts spectra with other points or another resolution than the model's.
+};
+
+struct Prediction {
+    std::string label{};  ///< A class; "unknown" if unlike the training data; "invalid" if a value is NaN.
+    std::string best{};   ///< The nearest class. Empty if the label is "invalid".
+    double confidence = 0;
+};
+
+struct Predictions {
+    std::vector<std::string> ids{};  ///< From the input's id column, or its row numbers.
+    std::vector<Prediction> rows{};
+    std::vector<std::string> warnings{};
+
+    /// The columns id, label, best and confidence.
+    Table table() const;
+
+    /// The input with the columns predicted, best and confidence added. Its own `label` stays the user's.
+    Table added_to(Table seeds) const;
+};
+
+/// A figure is NaN where its denominator is 0.
+struct ClassFigures {
+    std::string name{};
+    std::size_t rows = 0;
+    double precision = 0;
+    double sensitivity = 0;
+    double specificity = 0;
+    double f1 = 0;
+    std::vector<std::size_t> taken_for{};  ///< Its row of the confusion matrix.
+};
+
+/// Judged on `best`. Invalid rows count as wrong, and rows without a label are left out.
+struct Evaluation {
+    std::size_t rows = 0;
+    double accuracy = 0;
+    double kappa = 0;
+    double unknown_share = 0;
+    double invalid_share = 0;
+    std::vector<ClassFigures> classes{};
+    std::vector<std::string> warnings{};
+};
+
+/// Immutable, so any number of threads may use it.
+class Model {
+public:
+    /// No model.
+    Model() = default;
+
+    static Model train(const Table& table, const TrainOptions& options = {});
+    static Model load(const std::string& path);
+    void save(const std::string& path, bool overwrite = false) const;
+
+    bool empty() const { return !impl_; }
+    const ModelInfo& info() const;
+
+    /// Converts units where that is exact, and refuses input that does not fit the model.
+    Predictions predict(const Table& table, const PredictOptions& options = {}) const;
+
+    /// `values` must be just what `info()` describes.
+    Prediction predict_one(const std::vector<double>& values) const;
+
+    Evaluation evaluate(const Table& table, const std::string& label,
+                        const PredictOptions& options = {}) const;
+
+private:
+    struct Impl;
+    explicit Model(std::string file);
+    const Impl& impl() const;
+
+    std::shared_ptr<const Impl> impl_;
+};
+
+}  // namespace albedo

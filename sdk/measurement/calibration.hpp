@@ -1,0 +1,58 @@
+// A finished calibration, which never changes.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "albedo/calibration.hpp"
+#include "calibration/flat_field.hpp"
+#include "calibration/scan_references.hpp"
+#include "calibration/warp.hpp"
+#include "drivers/device.hpp"
+#include "imaging/image.hpp"
+
+namespace albedo {
+
+struct BandCalibration {
+    drivers::Strobe strobe;
+    double unlit_level = 0;  ///< A frame whose mean is below this had no light.
+    calibration::FlatField<std::uint16_t> flat_field;
+    calibration::Warp warp;
+};
+
+struct HeadCalibration {
+    int width = 0;
+    int height = 0;
+    Axis axis;
+    std::vector<BandCalibration> bands;
+};
+
+/// What must be the same for a calibration to fit, by the name that users are told.
+using Settings = std::map<std::string, std::string>;
+
+struct Calibration {
+    using References = std::variant<HeadCalibration, calibration::ScanCorrection>;
+
+    CalibrationInfo info;
+    Settings settings;
+    double tolerance_kelvin = 0;
+    References references;
+
+    const HeadCalibration* head() const { return std::get_if<HeadCalibration>(&references); }
+    const calibration::ScanCorrection& spectrometer() const {
+        return std::get<calibration::ScanCorrection>(references);
+    }
+
+    /// Throws `calibration` if it has expired, or the temperature has moved too far.
+    void check_valid(double temperature_celsius) const;
+};
+
+/// A tray's counts, band after band, seen as undistorted reflectance.
+imaging::Image calibrated_image(std::shared_ptr<const Calibration> calibration,
+                                std::shared_ptr<const std::uint16_t> counts);
+
+}  // namespace albedo

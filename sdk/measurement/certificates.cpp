@@ -1,0 +1,82 @@
+#include "sdk/measurement/certificates.hpp"
+
+#include <algorithm>
+
+#include "albedo/files.hpp"
+#include "core/fail.hpp"
+#include "core/resampling.hpp"
+#include "core/text.hpp"
+#include "formats/headings.hpp"
+
+namespace albedo {
+namespace {
+
+/// No plate reflects more than this, so larger values are percent.
+constexpr double brightest = 1.2;
+
+std::vector<double> on_axis(const Spectrum& certificate, const Axis& axis, double otherwise) {
+    const std::vector<double> values =
+        certificate.quantity == Quantity::unstated
+            ? certificate.values
+            : convert_values(certificate.values, certificate.quantity, Quantity::reflectance);
+    if (certificate.axis.size() == 0 && values.size() < 2)
+        return std::vector(axis.size(), values.empty() ? otherwise : values.front());
+    if (certificate.axis.size() != values.size())
+        fail(ErrorCode::usage, "its axis and its values differ in number");
+    return Resampler(certificate.axis, axis)(values);
+}
+
+Spectrum spectrum_in(const Table& table) {
+    if (table.axis.size() > 0 && table.rows() == 1) return {table.axis, table.quantity, table.spectra};
+    if (table.columns.size() < 2 || table.axis.size() > 0)
+        fail(ErrorCode::format,
+             "a certificate has a column of wavelengths in nm, and then one of reflectance");
+    if (parse_number(table.columns[0].name))
+        fail(ErrorCode::format, "the columns need headings, such as wavelength_nm and reflectance");
+    Spectrum spectrum{{AxisUnit::nanometre, table.numbers(table.columns[0].name)},
+                      Quantity::unstated,
+                      table.numbers(table.columns[1].name)};
+    spectrum.axis.unit = formats::guess_unit(spectrum.axis.values);
+    const std::string heading = lower(table.columns[1].name);
+    if (heading.find('%') != std::string::npos || heading.find("percent") != std::string::npos)
+        spectrum.quantity = Quantity::percent;
+    return spectrum;
+}
+
+}  // namespace
+
+Spectrum read_certificate(const std::string& source) {
+    const bool percent = source.ends_with('%');
+    Spectrum spectrum;
+    if (const auto value = parse_number(trim(source.substr(0, source.size() - (percent ? 1 : 0))))) {
+        spectrum.values = {*value};
+        if (percent) spectrum.quantity = Quantity::percent;
+    } else {
+        const Table table = read_table(source);
+        spectrum = concerning(source, [&] { return spectrum_in(table); });
+    }
+    if (spectrum.quantity == Quantity::unstated)
+        spectrum.quantity =
+            std::ranges::max(spectrum.values) > brightest ? Quantity::percent : Quantity::reflectance;
+    return spectrum;
+}
+
+PlateReflectance plate_reflectance(const Certificates& certificates, const Axis& axis) {
+    PlateReflectance plates{
+        concerning("the white's certificate", [&] { return on_axis(certificates.white, axis, 1); }),
+        concerning("the dark's certificate", [&] { return on_axis(certificates.dark, axis, 0); })};
+    for (std::size_t i = 0; i < axis.size(); ++i)
+        if (!(plates.white[i] <= brightest && plates.dark[i] > -0.01 &&
+              plates.dark[i] <= plates.white[i] / 4))
+            fail(ErrorCode::usage,
+                 "the certificates give {:g} for the white and {:g} for the dark at {:g}; {}",
+                 plates.white[i], plates.dark[i], axis.values[i],
+                 "check their order, and write percent with a % sign");
+    return plates;
+}
+
+std::string reference_basis(const Certificates& certificates) {
+    return certificates.white.values.empty() ? "relative" : "certified";
+}
+
+}  // namespace albedo

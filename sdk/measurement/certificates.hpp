@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "albedo/calibration.hpp"
+
+namespace albedo {
+
+/// What the plates reflect at each point of an axis.
+struct PlateReflectance {
+    std::vector<double> white;
+    std::vector<double> dark;
+};
+
+/// Throws if a certificate does not cover the axis, or cannot be that of its plate.
+PlateReflectance plate_reflectance(const Certificates& certificates, const Axis& axis);
+
+std::string reference_basis(const Certificates& certificates);
+
+}  // namespace albedo

@@ -1,0 +1,171 @@
+#include "sdk/storage/calibration_file.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/fail.hpp"
+#include "formats/nexus.hpp"
+#include "sdk/storage/attributes.hpp"
+
+namespace albedo::storage {
+namespace {
+
+using calibration::ScanReferences;
+using calibration::Warp;
+using formats::Hdf5Node;
+using formats::Shape;
+
+void summary_members(auto& record, const auto& visit) {
+    visit("id", record.info.id);
+    visit("serial", record.info.serial);
+    visit("time", record.info.time);
+    visit("expires", record.info.expires);
+    visit("temperature_celsius", record.info.temperature_celsius);
+    visit("tolerance_kelvin", record.tolerance_kelvin);
+    visit("reference_basis", record.info.reference_basis);
+    visit("invalid", record.info.invalid);
+    visit("mm_per_pixel", record.info.mm_per_pixel);
+    visit("residual_px", record.info.residual_px);
+}
+
+void band_members(auto& band, const auto& visit) {
+    visit("led", band.strobe.led);
+    visit("pulse_us", band.strobe.pulse);
+    visit("exposure_us", band.strobe.exposure);
+    visit("unlit_level", band.unlit_level);
+    visit("counts_per_step", band.flat_field.counts_per_step);
+    visit("saturation", band.flat_field.saturation);
+    visit("white_reflectance", band.flat_field.white_reflectance);
+    visit("dark_reflectance", band.flat_field.dark_reflectance);
+}
+
+void scan_members(auto& references, const auto& visit) {
+    auto& format = references.format;
+    visit("points", format.points);
+    visit("path_step_cm", format.path_step_cm);
+    visit("lowest_per_cm", format.lowest_per_cm);
+    visit("highest_per_cm", format.highest_per_cm);
+    visit("full_scale", format.full_scale);
+    visit("directions", format.directions);
+    visit("double_sided", format.double_sided);
+    auto& transform = references.transform;
+    visit("apodisation", transform.apodisation.window, calibration::windows);
+    visit("half_width", transform.apodisation.half_width);
+    visit("fft_size", transform.fft_size);
+    visit("single_sided", transform.single_sided);
+    visit("phase", transform.phase, calibration::phases);
+    visit("phase_apodisation", transform.phase_apodisation.window, calibration::windows);
+    visit("phase_half_width", transform.phase_apodisation.half_width);
+}
+
+Shape frame_shape(const HeadCalibration& head) {
+    return {static_cast<std::size_t>(head.height), static_cast<std::size_t>(head.width)};
+}
+
+Shape warp_shape(const HeadCalibration& head) {
+    return {static_cast<std::size_t>(Warp::nodes(head.height)),
+            static_cast<std::size_t>(Warp::nodes(head.width))};
+}
+
+template <class T>
+std::vector<T> read_shaped(const Hdf5Node& dataset, const Shape& shape) {
+    if (dataset.shape() != shape) fail(ErrorCode::format, "an array has the wrong shape");
+    return dataset.values<T>();
+}
+
+void write_head(const Hdf5Node& group, const HeadCalibration& head) {
+    group.set("width", head.width);
+    group.set("height", head.height);
+    group.add("wavelength", head.axis.values).set("units", "nm");
+    for (std::size_t number = 1; const BandCalibration& band : head.bands) {
+        const Hdf5Node node = group.add_group(fmt::format("band_{:02}", number++));
+        band_members(band, AttributeWriter{node});
+        node.add<std::uint16_t>("white", band.flat_field.white, frame_shape(head));
+        node.add<std::uint16_t>("dark", band.flat_field.dark, frame_shape(head));
+        node.add<float>("shift_x", band.warp.shift_x, warp_shape(head));
+        node.add<float>("shift_y", band.warp.shift_y, warp_shape(head));
+    }
+}
+
+HeadCalibration read_head(const Hdf5Node& group) {
+    HeadCalibration head{static_cast<int>(group.number("width")),
+                         static_cast<int>(group.number("height")),
+                         {AxisUnit::nanometre, group["wavelength"].values<double>()}};
+    head.bands.resize(head.axis.size());
+    for (std::size_t number = 1; BandCalibration & band : head.bands) {
+        const Hdf5Node node = group[fmt::format("band_{:02}", number++)];
+        band_members(band, AttributeReader{node});
+        band.flat_field.white = read_shaped<std::uint16_t>(node["white"], frame_shape(head));
+        band.flat_field.dark = read_shaped<std::uint16_t>(node["dark"], frame_shape(head));
+        band.warp = {read_shaped<float>(node["shift_x"], warp_shape(head)),
+                     read_shaped<float>(node["shift_y"], warp_shape(head))};
+    }
+    return head;
+}
+
+void write_spectrometer(const Hdf5Node& group, const ScanReferences& references) {
+    scan_members(references, AttributeWriter{group});
+    group.add("white_reflectance", references.white_reflectance);
+    for (std::size_t direction = 0; direction < references.white.size(); ++direction) {
+        const Hdf5Node node = group.add_group(fmt::format("direction_{}", direction));
+        node.add("dark", references.dark[direction]);
+        node.add("white", references.white[direction]).set("noise", references.white_noise[direction]);
+    }
+}
+
+ScanReferences read_spectrometer(const Hdf5Node& group) {
+    ScanReferences references;
+    scan_members(references, AttributeReader{group});
+    references.white_reflectance =
+        read_shaped<double>(group["white_reflectance"], {references.axis().size()});
+    for (int direction = 0; direction < references.format.directions; ++direction) {
+        const Hdf5Node node = group[fmt::format("direction_{}", direction)];
+        references.dark.push_back(read_shaped<double>(node["dark"], {references.format.points}));
+        references.white.push_back(read_shaped<double>(node["white"], {references.format.points}));
+        references.white_noise.push_back(node["white"].number("noise"));
+    }
+    return references;
+}
+
+Calibration read(const Path& path, bool with_references) {
+    return concerning(path.string(), [&] {
+        const Hdf5Node root = Hdf5Node::open(path);
+        if (formats::kind_of(root) != "calibration") fail(ErrorCode::format, "it is not a calibration");
+        Calibration record{{.path = path.string()}};
+        summary_members(record, AttributeReader{root});
+        const Hdf5Node settings = root["settings"];
+        for (const std::string& name : settings.list("names")) record.settings[name] = settings.text(name);
+        if (with_references && root.has("head"))
+            record.references = read_head(root["head"]);
+        else if (with_references)
+            record.references = calibration::ScanCorrection(read_spectrometer(root["spectrometer"]));
+        return record;
+    });
+}
+
+}  // namespace
+
+void write_calibration(const Calibration& calibration, const Path& path) {
+    Hdf5Node::create(path, false, [&](const Hdf5Node& root) {
+        formats::stamp(root, "calibration");
+        summary_members(calibration, AttributeWriter{root});
+        const Hdf5Node settings = root.add_group("settings");
+        std::vector<std::string> names;
+        for (const auto& [name, value] : calibration.settings) settings.set(names.emplace_back(name), value);
+        settings.set_list("names", names);
+        if (const HeadCalibration* head = calibration.head())
+            write_head(root.add_group("head"), *head);
+        else
+            write_spectrometer(root.add_group("spectrometer"), calibration.spectrometer().references());
+    });
+}
+
+Calibration read_calibration_summary(const Path& path) {
+    return read(path, false);
+}
+
+std::shared_ptr<const Calibration> read_calibration(const Path& path) {
+    return std::make_shared<const Calibration>(read(path, true));
+}
+
+}  // namespace albedo::storage
