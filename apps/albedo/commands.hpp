@@ -1,0 +1,75 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <nlohmann/json.hpp>
+
+#include "albedo/albedo.hpp"
+
+namespace cli {
+
+using Json = nlohmann::ordered_json;
+
+/// What a command prints: one or the other.
+struct Result {
+    Json json;
+    std::string text;
+    bool passed = true;
+};
+
+/// Each command reads those that it declares.
+struct Arguments {
+    bool json = false;
+    bool force = false;
+    std::string address;
+    std::string input;
+    std::vector<std::string> inputs;
+    std::string out;
+    std::string model;
+    std::string quantity = "unstated";
+    bool resample = false;
+
+    bool yes = false;
+    std::string white_certificate;
+    std::string dark_certificate;
+    albedo::CalibrationOptions calibration;
+    albedo::StreamOptions stream;
+    std::vector<std::string> meta;
+    int port = 0;
+    int size = 2192;
+
+    std::string white;
+    std::string dark;
+    albedo::References references = albedo::References::automatic;
+    std::vector<int> region;
+    std::vector<std::vector<int>> means;
+    std::string overlay;
+    albedo::ConvertOptions convert;
+    albedo::TrainOptions train;
+};
+
+Result demo(const Arguments& arguments);
+
+Result calibrate(const Arguments& arguments);
+Result measure(const Arguments& arguments);
+Result simulate(const Arguments& arguments);
+
+Result reflectance(const Arguments& arguments);
+Result seeds(const Arguments& arguments);
+Result info(const Arguments& arguments);
+Result convert(const Arguments& arguments);
+
+Result train(const Arguments& arguments);
+Result predict(const Arguments& arguments);
+Result evaluate(const Arguments& arguments);
+
+albedo::Certificates certificates_of(const Arguments& arguments);
+Result describe_model(const albedo::ModelInfo& model);
+
+/// Adds how often each label occurs.
+void add_label_counts(Result& result, const std::vector<std::string>& labels);
+
+void print(const Result& result, bool as_json);
+
+}  // namespace cli

@@ -1,0 +1,228 @@
+// The albedo command: its options, its output and its exit status.
+#include <cstdio>
+#include <map>
+
+#include <CLI/CLI.hpp>
+
+#include "commands.hpp"
+#include "terminal.hpp"
+
+namespace cli {
+namespace {
+
+constexpr int failure = 1;
+constexpr int wrong_usage = 2;
+
+class CommandLine {
+public:
+    CommandLine() {
+        app.set_version_flag("--version", "albedo " + albedo::version());
+        app.require_subcommand(1);
+        app.add_flag("--json", with.json, "Print one JSON object");
+        declare_instrument_commands();
+        declare_file_commands();
+        declare_model_commands();
+    }
+
+    CLI::App app{"Calibrates, measures and classifies with multispectral heads and FT-NIR spectrometers.",
+                 "albedo"};
+    Arguments with;
+    Result (*chosen)(const Arguments&) = nullptr;
+
+private:
+    CLI::App& command(const std::string& name, Result (*run)(const Arguments&), const std::string& help) {
+        CLI::App& added = *app.add_subcommand(name, help)->callback([this, run] { chosen = run; });
+        added.add_flag("--json", with.json, "Print one JSON object");
+        return added;
+    }
+
+    void address(CLI::App& to) {
+        to.add_option("address", with.address, "Such as virtual:head, virtual:ftnir or tcp://HOST:PORT")
+            ->required();
+    }
+
+    void output(CLI::App& to, const std::string& help, const std::string& name = "--out") {
+        to.add_option(name, with.out, help)->required()->check([](const std::string& path) {
+            return path.empty() ? "it is empty" : "";
+        });
+        to.add_flag("--force", with.force, "Overwrite it if it exists");
+    }
+
+    void certificates(CLI::App& to) {
+        to.add_option("--white-certificate", with.white_certificate,
+                      "The white's reflectance: a number, or a CSV file");
+        to.add_option("--dark-certificate", with.dark_certificate, "The same for the dark plate");
+    }
+
+    void resample(CLI::App& to) {
+        to.add_flag("--resample", with.resample,
+                    "Accept other points or another resolution than the model's");
+    }
+
+    void quantity(CLI::App& to) {
+        to.add_option(
+            "--quantity", with.quantity,
+            "reflectance, percent or absorbance: states what a table holds, or converts one that says");
+    }
+
+    void declare_instrument_commands() {
+        CLI::App& show = command("demo", demo, "Do the whole job on both virtual instruments");
+        output(show, "The folder for the results");
+        show.add_option("--size", with.size, "The side of the head's sensor, in pixels")
+            ->capture_default_str();
+
+        CLI::App& references = command("calibrate", calibrate, "Lead through the references");
+        address(references);
+        references.add_flag("--yes", with.yes, "Do not wait for the operator");
+        certificates(references);
+        albedo::CalibrationOptions& options = with.calibration;
+        references.add_option("--valid-hours", options.valid_hours,
+                              "By default 24 for a head, and 4 for a spectrometer");
+        references.add_option("--dot-pitch", options.dot_pitch_mm,
+                              "Head: the distance between the plate's dots, in mm");
+        references.add_option("--frames", options.frames, "Head: frames to average")->capture_default_str();
+        references.add_option("--scans", options.scans, "Spectrometer: scans to average")
+            ->capture_default_str();
+        references.add_option("--apodisation", options.apodisation, "Spectrometer: the window")
+            ->capture_default_str();
+        references.add_option("--phase", options.phase, "Spectrometer: mertz or magnitude")
+            ->capture_default_str();
+        references.add_option("--zero-filling", options.zero_filling, "Spectrometer: 1, 2, 4, 8 or 16")
+            ->capture_default_str();
+
+        CLI::App& capture = command("measure", measure, "Capture, store and classify");
+        address(capture);
+        output(capture, "The run's folder");
+        capture.add_option("--count", with.stream.count, "The run's total; 0 goes on until Ctrl-C")
+            ->check(CLI::Range(0, 1'000'000'000))
+            ->capture_default_str();
+        capture.add_option("--scans", with.stream.scans, "Scans to average for each kernel")
+            ->capture_default_str();
+        capture.add_option("--label", with.stream.label, "The class of these samples");
+        capture.add_option("--meta", with.meta, "A field of your own, as NAME=VALUE")
+            ->allow_extra_args(false);
+        capture.add_option("--model", with.model, "Classify with this model");
+        resample(capture);
+        capture.add_flag("--resume", with.stream.resume, "Go on with the run if it exists")
+            ->excludes("--force");
+        choice(capture, "--trigger", with.stream.trigger,
+               {{"manual", albedo::Trigger::manual},
+                {"line", albedo::Trigger::line},
+                {"free", albedo::Trigger::free}},
+               "What starts a capture; by default the operator, or a sample changer");
+
+        CLI::App& serve = command("simulate", simulate, "Serve a virtual instrument on loopback");
+        address(serve);
+        serve.add_option("--listen", with.port, "The TCP port; 0 picks a free one")->required();
+    }
+
+    void declare_file_commands() {
+        CLI::App& ratio = command("reflectance", reflectance, "Calibrate a raw cube that is on disk");
+        ratio.add_option("raw", with.input, "The sample's cube")->required();
+        ratio.add_option("--white", with.white, "The white reference's cube")->required();
+        ratio.add_option("--dark", with.dark, "The dark reference's cube")->required();
+        output(ratio, "A .h5, .hdr or .csv file");
+        choice(ratio, "--references", with.references,
+               {{"frame", albedo::References::frame}, {"line", albedo::References::line}},
+               "line averages a push-broom's references over their lines");
+        certificates(ratio);
+
+        CLI::App& table = command("seeds", seeds, "Write a row for each seed of a run or a cube");
+        table.add_option("input", with.input, "A run or a cube")->required();
+        output(table, "A .csv or .h5 file");
+        table.add_option("--region", with.region, "Look only in X,Y,W,H")->delimiter(',')->expected(4);
+        table.add_option("--mean", with.means, "In place of seeds, the mean of X,Y,W,H; may be repeated")
+            ->delimiter(',')
+            ->excludes("--region");
+        table.add_option("--model", with.model, "Classify with this model");
+        resample(table);
+        table.add_option("--overlay", with.overlay,
+                         "A PNG picture of the seeds; numbered if there are several trays");
+
+        command("info", info, "Describe a file or a run").add_option("path", with.input)->required();
+
+        CLI::App& rewrite = command("convert", convert, "Write a table or a cube in another format");
+        rewrite.add_option("in", with.input)->required();
+        output(rewrite, "Its extension picks the format", "out");
+        rewrite.add_option("--block", with.convert.block, "One of the blocks that info lists");
+        rewrite
+            .add_option("--capture", with.convert.capture, "Of a run: that tray's cube in place of the seeds")
+            ->check(CLI::PositiveNumber);
+        quantity(rewrite);
+    }
+
+    void declare_model_commands() {
+        CLI::App& fit = command("train", train, "Build a model");
+        fit.add_option("input", with.inputs, "Tables or runs")->required();
+        fit.add_option("--label", with.train.label, "The column of classes")->required();
+        output(fit, "The model file");
+        fit.add_option("--recipe", with.train.recipe, "auto, lda, pls-da or a TOML file")
+            ->capture_default_str();
+        fit.add_option("--group", with.train.group, "Rows that share a value in this column stay together");
+        fit.add_option("--ignore", with.train.ignore, "A column that is no feature")->allow_extra_args(false);
+        fit.add_option("--test", with.train.test, "Keep rows out to test on: every:3 or random:0.3");
+        quantity(fit);
+
+        CLI::App& apply = command("predict", predict, "Classify the rows of a table or a run");
+        CLI::App& judge = command("evaluate", evaluate, "Judge a model on labelled rows");
+        for (CLI::App* each : {&apply, &judge}) {
+            each->add_option("model", with.model)->required();
+            each->add_option("input", with.inputs, "Tables or runs")->required();
+            resample(*each);
+            quantity(*each);
+        }
+        output(apply, "A .csv or .h5 file");
+        judge.add_option("--label", with.train.label, "The column of true classes")->required();
+    }
+
+    template <class Enum>
+    static void choice(CLI::App& to, const std::string& name, Enum& target,
+                       const std::map<std::string, Enum>& values, const std::string& help) {
+        to.add_option_function<std::string>(
+              name, [&target, values](const std::string& word) { target = values.at(word); }, help)
+            ->check(CLI::IsMember(values));
+    }
+};
+
+int report_failure(albedo::ErrorCode code, const std::string& message, bool as_json) {
+    say("albedo: " + message);
+    if (as_json) print({{{"passed", false}, {"error", {{"code", code}, {"message", message}}}}}, true);
+    return code == albedo::ErrorCode::usage ? wrong_usage : failure;
+}
+
+int run(std::span<char*> words) {
+    const bool as_json = std::ranges::count(words, std::string_view("--json")) > 0;
+    CommandLine line;
+    try {
+        line.app.parse(static_cast<int>(words.size()), words.data());
+        const Result result = line.chosen(line.with);
+        if (!result.json.is_null()) print(result, as_json);
+        return result.passed ? 0 : failure;
+    } catch (const CLI::Success& help) {
+        return line.app.exit(help);
+    } catch (const CLI::ParseError& error) {
+        return report_failure(albedo::ErrorCode::usage, std::string(error.what()) + "; see --help", as_json);
+    } catch (const albedo::Error& error) {
+        return report_failure(error.code(), error.what(), as_json);
+    } catch (const std::bad_alloc&) {
+        return report_failure(albedo::ErrorCode::file, "the data does not fit in memory", as_json);
+    } catch (const std::exception& error) {
+        return report_failure(albedo::ErrorCode::file, error.what(), as_json);
+    }
+}
+
+}  // namespace
+
+void print(const Result& result, bool as_json) {
+    clear_progress();
+    std::puts(
+        (as_json ? result.json.dump(-1, ' ', false, Json::error_handler_t::replace) : printable(result.text))
+            .c_str());
+    std::fflush(stdout);
+}
+
+}  // namespace cli
+
+int main(int count, char** words) {
+    return cli::run({words, static_cast<std::size_t>(count)});
+}
