@@ -37,14 +37,34 @@ HWY_INLINE Vector lerp(Vector from, Vector to, Vector share) {
     return hn::MulAdd(hn::Sub(to, from), share, from);
 }
 
+/// A sensor row's counts and references.
+template <class Sample>
+struct SensorRow {
+    SensorRow(const RawBand<Sample>& band, int row) : last(band.width - 1) {
+        const FlatField<Sample>& field = band.flat_field;
+        const std::size_t start = static_cast<std::size_t>(std::clamp(row, 0, band.height - 1)) * band.width;
+        counts = band.counts.data() + start;
+        whites = field.white.data() + (field.white.size() == band.counts.size() ? start : 0);
+        darks = field.dark.data() + (field.dark.size() == band.counts.size() ? start : 0);
+    }
+
+    HWY_INLINE void prefetch(int x) const {
+        hwy::Prefetch(counts + x);
+        hwy::Prefetch(whites + x);
+        hwy::Prefetch(darks + x);
+    }
+
+    const Sample* counts;
+    const Sample* whites;
+    const Sample* darks;
+    int last;
+};
+
 /// Converts whole vectors from `x` on, and returns where it stopped.
 template <class Tag, class Sample>
 HWY_INLINE int reflect_vectors(Tag tag, const RawBand<Sample>& band, int row, int x, int end, float* out) {
     const FlatField<Sample>& field = band.flat_field;
-    const std::size_t start = static_cast<std::size_t>(row) * band.width;
-    const Sample* counts = band.counts.data() + start;
-    const Sample* whites = field.white.data() + (field.white.size() == band.counts.size() ? start : 0);
-    const Sample* darks = field.dark.data() + (field.dark.size() == band.counts.size() ? start : 0);
+    const auto [counts, whites, darks, last] = SensorRow<Sample>(band, row);
     const auto steps_per_count = hn::Set(tag, static_cast<float>(1 / field.counts_per_step));
     const auto saturation = hn::Set(tag, static_cast<float>(field.saturation));
     const auto lowest = hn::Set(tag, static_cast<float>(field.dark_reflectance));
@@ -89,7 +109,16 @@ struct Ring {
     }
 };
 
-/// Bilinear interpolation where the shifts, less (`base_x`, `base_y`), all lie from 0 up to 2: each lane then
+/// Bilinear interpolation where the shifts, less (`base_x`, `base_y`), all lie from 0 up to 1.
+HWY_INLINE Vector sample_in_place(const Ring& ring, int base_x, int base_y, Vector over_x, Vector over_y) {
+    const auto along = [&](int row) HWY_ATTR {
+        const float* pixels = ring.at(base_x, base_y + row);
+        return lerp(hn::LoadU(Floats(), pixels), hn::LoadU(Floats(), pixels + 1), over_x);
+    };
+    return lerp(along(0), along(1), over_y);
+}
+
+/// The same where the shifts, less (`base_x`, `base_y`), all lie from 0 up to 2: each lane then
 /// finds its four pixels among nine plain loads, which are much quicker than gathers.
 HWY_INLINE Vector sample_nearby(const Ring& ring, int base_x, int base_y, Vector over_x, Vector over_y) {
     const Floats tag;
@@ -125,8 +154,11 @@ HWY_INLINE Vector sample_anywhere(const Ring& ring, int base_x, int base_y, Vect
     return lerp(along(0), along(1), hn::Sub(over_y, whole_y));
 }
 
-/// One undistorted row, over `cells` cells of the warp from `x` on, given the shifts at their ends.
-void sample_row(Ring ring, int x, int y, const float* shift_x, const float* shift_y, int cells, float* out) {
+/// One undistorted row, over `cells` cells of the warp from `x` on, given the shifts at their ends. It is all
+/// arithmetic, so it also fetches the memory that a later row needs.
+template <bool PastCache, class Sample>
+HWY_NOINLINE void sample_row(Ring ring, int x, int y, const float* shift_x, const float* shift_y, int cells,
+                             SensorRow<Sample> later, float* out) {
     const Floats tag;
     for (int cell = 0; cell < cells; ++cell, x += Warp::spacing, out += Warp::spacing) {
         const float x0 = shift_x[cell];
@@ -135,17 +167,29 @@ void sample_row(Ring ring, int x, int y, const float* shift_x, const float* shif
         const float y1 = shift_y[cell + 1];
         const float least_x = std::floor(std::min(x0, x1));
         const float least_y = std::floor(std::min(y0, y1));
-        const bool nearby = std::max(std::abs(x1 - x0), std::abs(y1 - y0)) < 1;
+        const float spread = std::max(std::max(x0, x1) - least_x, std::max(y0, y1) - least_y);
+        const int base_x = x + static_cast<int>(least_x);
         const int base_y = y + static_cast<int>(least_y);
-        for (int i = 0; i < Warp::spacing; i += static_cast<int>(hn::Lanes(tag))) {
-            const Vector share = hn::Mul(hn::Iota(tag, i), hn::Set(tag, 1.0F / Warp::spacing));
-            const Vector over_x = hn::MulAdd(hn::Set(tag, x1 - x0), share, hn::Set(tag, x0 - least_x));
-            const Vector over_y = hn::MulAdd(hn::Set(tag, y1 - y0), share, hn::Set(tag, y0 - least_y));
-            const int base_x = x + i + static_cast<int>(least_x);
-            hn::StoreU(nearby ? sample_nearby(ring, base_x, base_y, over_x, over_y)
-                              : sample_anywhere(ring, base_x, base_y, over_x, over_y),
-                       tag, out + i);
-        }
+        later.prefetch(std::clamp(base_x + Warp::spacing / 2, 0, later.last));
+        const auto sample_cell = [&](auto sample) HWY_ATTR {
+            for (int i = 0; i < Warp::spacing; i += static_cast<int>(hn::Lanes(tag))) {
+                const Vector share = hn::Mul(hn::Iota(tag, i), hn::Set(tag, 1.0F / Warp::spacing));
+                const Vector values =
+                    sample(ring, base_x + i, base_y,
+                           hn::MulAdd(hn::Set(tag, x1 - x0), share, hn::Set(tag, x0 - least_x)),
+                           hn::MulAdd(hn::Set(tag, y1 - y0), share, hn::Set(tag, y0 - least_y)));
+                if constexpr (PastCache)
+                    hn::Stream(values, tag, out + i);
+                else
+                    hn::StoreU(values, tag, out + i);
+            }
+        };
+        if (spread < 1)
+            sample_cell([](auto... all) HWY_ATTR { return sample_in_place(all...); });
+        else if (spread < 2)
+            sample_cell([](auto... all) HWY_ATTR { return sample_nearby(all...); });
+        else
+            sample_cell([](auto... all) HWY_ATTR { return sample_anywhere(all...); });
     }
 }
 
@@ -211,7 +255,13 @@ void correct_region(const RawBand<Sample>& band, Region region, float* out) {
     const int left = region.x + across.least;
     const int right = region.x + region.width + across.most + 1;
     const bool outgrows_cache = region.pixels() > (std::size_t{1} << 17);
+    const bool direct =
+        outgrows_cache && cells * spacing == region.width && reinterpret_cast<std::uintptr_t>(out) % 64 == 0;
+    const int rows_ahead = std::min(512 / region.width, 8);
     int next_row = region.y + down.least;
+    for (int row = next_row; rows_ahead > 0 && row < region.y + down.most + 2 + rows_ahead; ++row)
+        for (int x = left; x < right; x += spacing)
+            SensorRow(band, row).prefetch(std::clamp(x, 0, band.width - 1));
     for (int y = region.y; y < region.y + region.height; ++y, out += region.width) {
         for (; next_row <= y + down.most + 1; ++next_row)
             reflect_row(band, next_row, left, right, ring.at(left, next_row));
@@ -222,7 +272,12 @@ void correct_region(const RawBand<Sample>& band, Region region, float* out) {
             shift_x[i] = above_x[i] + share * (above_x[i + columns] - above_x[i]);
             shift_y[i] = above_y[i] + share * (above_y[i + columns] - above_y[i]);
         }
-        sample_row(ring, nodes.x * spacing, y, shift_x, shift_y, cells, line);
+        const SensorRow later(band, next_row + rows_ahead);
+        if (direct) {
+            sample_row<true>(ring, nodes.x * spacing, y, shift_x, shift_y, cells, later, out);
+            continue;
+        }
+        sample_row<false>(ring, nodes.x * spacing, y, shift_x, shift_y, cells, later, line);
         if (outgrows_cache)
             stream_row(line + region.x % spacing, region.width, out);
         else

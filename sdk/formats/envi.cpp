@@ -83,7 +83,10 @@ template <class Stored>
 Cube decode(const EnviHeader& header, std::string_view bytes) {
     const double needed =
         header.number("samples", 0) * header.number("lines", 0) * header.number("bands", 0) * sizeof(Stored);
-    if (needed > static_cast<double>(bytes.size()) || needed * 1.5 <= static_cast<double>(bytes.size()))
+    // A few bytes may follow the values. More mean that the header's shape is wrong, which would scramble
+    // them.
+    const double surplus = static_cast<double>(bytes.size()) - needed;
+    if (surplus < 0 || surplus > std::clamp(needed / 100, 16.0, 4096.0))
         fail(ErrorCode::format,
              "the header describes {:.0f} bytes and the data file has {}; one is cut short or belongs to "
              "another cube",

@@ -1,0 +1,130 @@
+// Prints a JSON object of median seconds. Its arguments are a table of spectra and a recipe, to time
+// prediction.
+#include <chrono>
+#include <cmath>
+#include <numbers>
+#include <random>
+
+#include <fmt/format.h>
+
+#include "albedo/albedo.hpp"
+#include "core/buffer_pool.hpp"
+#include "core/fail.hpp"
+#include "core/statistics.hpp"
+#include "sdk/measurement/seed_table.hpp"
+
+namespace {
+
+using namespace albedo;
+using calibration::Warp;
+
+struct Scene {
+    std::size_t bands;
+    int side;
+    int seeds;
+};
+
+template <class Job>
+double median_seconds(Job job, int repeats = 1) {
+    job();
+    std::vector<double> times;
+    for (int run = 0; run < 5; ++run) {
+        const auto start = std::chrono::steady_clock::now();
+        for (int repeat = 0; repeat < repeats; ++repeat) job();
+        times.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() /
+                        repeats);
+    }
+    return median(times);
+}
+
+std::vector<bool> lay_seeds(Scene scene) {
+    std::mt19937 random(1);
+    const int grid = static_cast<int>(std::ceil(std::sqrt(scene.seeds)));
+    const double pitch = scene.side / (grid + 1.0);
+    const int reach = static_cast<int>(0.32 * pitch);
+    std::vector<bool> covered(Region{0, 0, scene.side, scene.side}.pixels());
+    for (int seed = 0; seed < scene.seeds; ++seed) {
+        const int row = seed / grid + 1;
+        const int centre =
+            static_cast<int>(row * pitch) * scene.side + static_cast<int>((seed % grid + 1) * pitch);
+        const double angle = std::uniform_real_distribution(0.0, std::numbers::pi)(random);
+        for (int y = -reach; y <= reach; ++y)
+            for (int x = -reach; x <= reach; ++x)
+                covered[centre + y * scene.side + x] =
+                    std::hypot(
+                        (x * std::cos(angle) + y * std::sin(angle)) / (reach + 0.5),
+                        (y * std::cos(angle) - x * std::sin(angle)) / (std::floor(0.2 * pitch) + 0.5)) <= 1;
+    }
+    return covered;
+}
+
+/// The peer's scene: a grid of ellipses, light that falls off by a tenth, and 1% of distortion.
+CaptureData make_tray(Scene scene) {
+    const double half = scene.side / 2.0;
+    const auto radius2 = [&](double x, double y) {
+        return (std::pow(x - half, 2) + std::pow(y - half, 2)) / (half * half);
+    };
+    Warp warp;
+    for (int y = 0; y < Warp::nodes(scene.side) * Warp::spacing; y += Warp::spacing)
+        for (int x = 0; x < Warp::nodes(scene.side) * Warp::spacing; x += Warp::spacing) {
+            warp.shift_x.push_back(static_cast<float>((x - half) * 0.01 * radius2(x, y)));
+            warp.shift_y.push_back(static_cast<float>((y - half) * 0.01 * radius2(x, y)));
+        }
+
+    std::minstd_rand random(1);
+    const std::vector<bool> covered = lay_seeds(scene);
+    const auto counts = BufferPool(0).take<std::uint16_t>(scene.bands * covered.size());
+    std::uint16_t* raw = counts.get();
+    HeadCalibration head{scene.side, scene.side, {AxisUnit::nanometre}};
+    for (std::size_t band = 0; band < scene.bands; ++band) {
+        const double level = 0.1 + 0.5 * static_cast<double>(band) / static_cast<double>(scene.bands - 1);
+        calibration::FlatField<std::uint16_t> field{.saturation = 4095};
+        for (int y = 0; y < scene.side; ++y)
+            for (int x = 0; x < scene.side; ++x) {
+                const double light = 3500 * (1 - 0.1 * radius2(x, y));
+                const double dark = field.dark.emplace_back(60 + random() % 10);
+                field.white.push_back(static_cast<std::uint16_t>(dark + light));
+                *raw++ =
+                    static_cast<std::uint16_t>(dark + light * (covered[y * scene.side + x] ? level : 0.05));
+            }
+        head.axis.values.push_back(400 + 3 * static_cast<double>(band));
+        head.bands.push_back({.flat_field = std::move(field), .warp = warp});
+    }
+    CaptureData tray;
+    tray.calibration = std::make_shared<const Calibration>(Calibration{.references = std::move(head)});
+    tray.image = calibrated_image(tray.calibration, counts);
+    return tray;
+}
+
+void time_tray(Scene scene, const std::string& suffix, std::vector<std::string>& figures) {
+    const Capture tray(make_tray(scene));
+    if (const std::size_t found = tray.within({}).table().rows(); std::cmp_not_equal(found, scene.seeds))
+        fail(ErrorCode::mismatch, "{} seeds were found of {}", found, scene.seeds);
+    figures.push_back(fmt::format("\"cube{}\": {:.4g}", suffix, median_seconds([&] { tray.cube(); })));
+    figures.push_back(
+        fmt::format("\"seed_table{}\": {:.4g}", suffix, median_seconds([&] { tray.within({}); })));
+}
+
+void time_models(const std::string& path, const std::string& recipe, std::vector<std::string>& figures) {
+    const Table table = read_table(path);
+    const Model model = Model::train(table, {.recipe = recipe});
+    const std::vector<double> one = table.spectrum(0);
+    figures.push_back(
+        fmt::format("\"predict_one_plsda\": {:.4g}", median_seconds([&] { model.predict_one(one); }, 500)));
+    figures.push_back(
+        fmt::format("\"predict_all_plsda\": {:.4g}", median_seconds([&] { model.predict(table); }, 20)));
+}
+
+}  // namespace
+
+int main(int count, char** words) try {
+    const std::vector<std::string> arguments(words + 1, words + count);
+    std::vector<std::string> figures;
+    time_tray({19, 2192, 600}, "", figures);
+    time_tray({5, 1001, 50}, "_small", figures);
+    if (arguments.size() == 2) time_models(arguments[0], arguments[1], figures);
+    fmt::print("{{{}}}\n", fmt::join(figures, ", "));
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+}
