@@ -120,19 +120,26 @@ ScanList average_dark(const ScanFormat& format, const Scans& scans) {
     return darks;
 }
 
-ScanReferences average_white(const ScanFormat& format, ScanList dark, const Scans& scans,
-                             TransformChoice choice) {
-    ScanReferences references{.format = format, .dark = std::move(dark)};
-    for (std::size_t direction = 0; direction < references.dark.size(); ++direction) {
-        const ScanList usable = usable_scans(format, scans, direction, references.dark[direction]);
+void check_white(const ScanFormat& format, const Scans& scans) {
+    for (int direction = 0; direction < format.directions; ++direction) {
+        const ScanList usable = usable_scans(format, scans, direction, std::vector<double>(format.points));
         check_enough(usable.size(), usable.size(), count_of(scans, direction), ErrorCode::calibration);
         if (std::ranges::count_if(usable, has_burst) * 2 <= std::ssize(usable))
             fail(ErrorCode::calibration,
                  "the white scans have no centre burst; check the lamp and the white reference");
+    }
+}
+
+ScanReferences average_white(const ScanFormat& format, ScanList dark, const Scans& scans,
+                             TransformChoice choice) {
+    check_white(format, scans);
+    ScanReferences references{.format = format, .dark = std::move(dark)};
+    for (std::size_t direction = 0; direction < references.dark.size(); ++direction) {
+        const ScanList usable = usable_scans(format, scans, direction, references.dark[direction]);
         // The first pass only gives the second a template that is neither noisy nor spoiled.
         const MeanScan rough = ScanAverager(usable[usable.size() / 2], passband(format))(usable);
         MeanScan white = ScanAverager(rough.values, passband(format))(usable);
-        check_enough(white.kept, usable.size(), count_of(scans, direction), ErrorCode::calibration);
+        check_enough(white.kept, usable.size(), count_of(scans, direction), ErrorCode::capture);
         references.white.push_back(std::move(white.values));
         references.white_noise.push_back(white.noise);
     }

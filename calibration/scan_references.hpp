@@ -51,6 +51,9 @@ struct ScanReferences {
 std::vector<std::vector<double>> average_dark(const ScanFormat& format, const Scans& scans);
 
 /// Throws `calibration` if the white is saturated or shows no light.
+void check_white(const ScanFormat& format, const Scans& scans);
+
+/// Throws `capture` if over a quarter of the scans are spoiled, which shows only once the dark is subtracted.
 ScanReferences average_white(const ScanFormat& format, std::vector<std::vector<double>> dark,
                              const Scans& scans, TransformChoice choice);
 

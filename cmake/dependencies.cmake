@@ -15,6 +15,10 @@ pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas>=0.3.21)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus>=3.3)
 find_program(FLATC flatc REQUIRED)
 
+# Every user of Eigen must agree on this, since they share its templates.
+target_compile_definitions(Eigen3::Eigen INTERFACE EIGEN_USE_BLAS)
+target_link_libraries(Eigen3::Eigen INTERFACE PkgConfig::openblas)
+
 # libcsv has no package file, and Debian's one for OpenCV comes only with all of its modules.
 function(albedo_find_plain library header)
     find_library(${library}_LIBRARY ${library} REQUIRED)

@@ -1,2 +1,38 @@
+find_package(Catch2 2.13 REQUIRED)
+find_package(Python3 3.11 REQUIRED)
+include(Catch)
+
+add_library(test_support STATIC support/main.cpp support/support.cpp)
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PRIVATE ALBEDO_SOURCE="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC albedo_sdk Catch2::Catch2 PkgConfig::highway)
+
+# The tests' own code needs no speed, and compiles several times faster so.
+function(albedo_tests name)
+    list(TRANSFORM ARGN APPEND /*.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+    add_executable(${name} ${sources})
+    target_link_libraries(${name} PRIVATE test_support)
+    target_compile_options(${name} PRIVATE -O0)
+endfunction()
+target_compile_options(test_support PRIVATE -O0)
+
+albedo_tests(unit_tests calibration classification core drivers firmware-protocol sdk)
+catch_discover_tests(unit_tests PROPERTIES LABELS unit)
+
+albedo_tests(accuracy_tests accuracy)
+catch_discover_tests(accuracy_tests TEST_SPEC "~[slow]" PROPERTIES SKIP_RETURN_CODE 77)
+catch_discover_tests(accuracy_tests TEST_SPEC "[slow]" PROPERTIES SKIP_RETURN_CODE 77 LABELS slow)
+
+add_test(NAME "the firmware builds without a heap or exceptions"
+    COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/firmware-protocol/freestanding.sh ${CMAKE_CXX_COMPILER} ${PROJECT_BINARY_DIR}/modules/wire)
+
+file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script IN LISTS scripts)
+    get_filename_component(name ${script} NAME_WE)
+    add_test(NAME "command line: ${name}" COMMAND Python3::Interpreter -B -m pytest -q -p no:cacheprovider ${script})
+    set_tests_properties("command line: ${name}" PROPERTIES ENVIRONMENT ALBEDO=$<TARGET_FILE:albedo>)
+endforeach()
+
 add_executable(bench bench/bench.cpp)
 target_link_libraries(bench PRIVATE albedo_sdk)

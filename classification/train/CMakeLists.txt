@@ -11,7 +11,6 @@ file(CONFIGURE OUTPUT built_in_recipes.inc CONTENT "@entries@" @ONLY)
 albedo_module(train
     SOURCES dataset.cpp discriminants.cpp graph.cpp novelty.cpp preprocessing.cpp recipe.cpp search.cpp splits.cpp
             steps.cpp train.cpp
-    PUBLIC albedo_core albedo_predict
-    PRIVATE Eigen3::Eigen PkgConfig::openblas PkgConfig::toml)
+    PUBLIC albedo_core albedo_predict Eigen3::Eigen
+    PRIVATE PkgConfig::toml)
 target_include_directories(albedo_train PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_definitions(albedo_train PRIVATE EIGEN_USE_BLAS)

@@ -63,9 +63,7 @@ public:
         if (reference == Reference::white) {
             light_lamp(rig);
             white_ = take_scans(rig, cancel);
-            // Without its dark it can already be checked, while this is still the step to repeat.
-            work_out(std::vector(optics_.directions, std::vector<double>(optics_.points)));
-            return;
+            return calibration::check_white(format_of(optics_), white_);
         }
         const bool by_lamp = optics_.lamp_switch && !has_own(description_, Reference::dark);
         if (by_lamp) rig.device().spectrometer()->switch_lamp(false, Rig::reply_deadline(cancel));
@@ -103,8 +101,8 @@ private:
         references_.white_reflectance = plate_reflectance(options_.certificates, references_.axis()).white;
         invalid_ = calibration::ScanCorrection(references_).invalid_count();
         if (invalid_ * 2 > references_.white_reflectance.size())
-            fail(ErrorCode::calibration,
-                 "the white is lost in noise at {} points; check the lamp and the white reference", invalid_);
+            fail(ErrorCode::capture,
+                 "the white is lost in noise at {} points; check the lamp, and calibrate again", invalid_);
     }
 
     drivers::Description description_;

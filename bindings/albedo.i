@@ -1,0 +1,46 @@
+// The public API as SWIG sees it. No language package is built from it yet.
+%module albedo
+
+%{
+#include "albedo/albedo.hpp"
+%}
+
+%include <std_map.i>
+%include <std_string.i>
+%include <std_vector.i>
+
+namespace std {
+%ignore runtime_error;
+class runtime_error {};
+}
+
+%rename(same_as) operator==;
+
+%include "albedo/error.hpp"
+%include "albedo/version.hpp"
+%include "albedo/progress.hpp"
+%include "albedo/axis.hpp"
+%include "albedo/table.hpp"
+%include "albedo/cube.hpp"
+%include "albedo/seed.hpp"
+%include "albedo/calibration.hpp"
+%include "albedo/model.hpp"
+%include "albedo/capture.hpp"
+%include "albedo/stream.hpp"
+%include "albedo/instrument.hpp"
+%include "albedo/simulator.hpp"
+%include "albedo/run.hpp"
+%include "albedo/files.hpp"
+%include "albedo/reflectance.hpp"
+
+%template(Blocks) std::vector<albedo::Block>;
+%template(ClassFiguresList) std::vector<albedo::ClassFigures>;
+%template(Columns) std::vector<albedo::Column>;
+%template(Counts) std::vector<std::size_t>;
+%template(Doubles) std::vector<double>;
+%template(Fields) std::map<std::string, std::string>;
+%template(Points) std::vector<albedo::Point>;
+%template(PredictionList) std::vector<albedo::Prediction>;
+%template(Regions) std::vector<albedo::Region>;
+%template(Seeds) std::vector<albedo::Seed>;
+%template(Strings) std::vector<std::string>;

@@ -1,0 +1,57 @@
+"""Runs the benchmark, and then the same jobs in the peers' scripts."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PEERS = HERE.parents[2] / "shared" / "peers"
+
+# Left to itself, the peers' OpenBLAS picks the best kernels for the processor.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
+
+
+def run(*words):
+    return json.loads(subprocess.run(words, check=True, stdout=subprocess.PIPE, env=ENVIRONMENT).stdout or "{}")
+
+
+def peer(script, *words):
+    return run(sys.executable, "-B", PEERS / script, *words)
+
+
+def time_all(program):
+    if not PEERS.exists():
+        print(f"Skipped the peers and the models: {PEERS} is missing", file=sys.stderr)
+        return run(program), {}
+    with tempfile.TemporaryDirectory() as folder:
+        table = Path(folder) / "spectra.csv"
+        peer("chemometrics.py", "--save", table)
+        ours = run(program, table, HERE / "plsda.toml")
+    full = peer("cube.py")
+    small = peer("cube.py", "--bands", "5", "--side", "1001", "--seeds", "50")
+    theirs = peer("chemometrics.py")
+    for job in ("cube", "seed_table"):
+        theirs |= {job: full[f"{job}_tuned"], f"{job}_small": small[f"{job}_tuned"]}
+    return ours, {job: theirs[job] for job in ours}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program")
+    parser.add_argument("--json", action="store_true")
+    arguments = parser.parse_args()
+    ours, theirs = time_all(arguments.program)
+    if arguments.json:
+        print(json.dumps(ours | {f"peer_{job}": seconds for job, seconds in theirs.items()}))
+        return
+    for job, seconds in ours.items():
+        beside = f"   peer {1000 * theirs[job]:9.3f} ms   {theirs[job] / seconds:5.1f}x" if theirs else ""
+        print(f"{job:20} {1000 * seconds:9.3f} ms{beside}")
+
+
+if __name__ == "__main__":
+    main()

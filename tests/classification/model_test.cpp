@@ -1,0 +1,185 @@
+#include <cmath>
+#include <cstring>
+#include <random>
+
+#include "core/statistics.hpp"
+#include "predict/predictor.hpp"
+#include "support/support.hpp"
+
+namespace albedo::test {
+namespace {
+
+/// Two classes that differ by `contrast` in a band. Each `repeats` rows are views of one seed.
+Table spectra(int rows, double contrast, unsigned seed = 1, int repeats = 1) {
+    std::mt19937 random(seed);
+    std::normal_distribution<double> normal(0, 0.01);
+    Table table{{{"label"}, {"seed"}}, {AxisUnit::nanometre}, Quantity::reflectance};
+    for (int point = 0; point < 30; ++point) table.axis.values.push_back(500 + 10 * point);
+    std::vector<double> own(30);
+    for (int row = 0; row < rows; ++row) {
+        const int kind = row / repeats % 2;
+        table.columns[0].cells.emplace_back(kind == 0 ? "a" : "b");
+        table.columns[1].cells.push_back(std::to_string(row / repeats));
+        if (row % repeats == 0) std::ranges::generate(own, [&] { return normal(random); });
+        for (int point = 0; point < 30; ++point)
+            table.spectra.push_back(0.3 + 0.01 * point +
+                                    kind * contrast * std::exp(-std::pow((point - 12) / 3.0, 2)) +
+                                    own[point] + normal(random) / 20);
+    }
+    return table;
+}
+
+const TrainOptions lda{.recipe = "lda"};
+
+}  // namespace
+
+TEST_CASE("a saved model predicts the same after loading") {
+    const Sandbox sandbox;
+    const Model model = Model::train(spectra(40, 0.05), {.recipe = "pls-da", .test = "every:4"});
+    CHECK(model.info().test_rows == 10);
+    CHECK(model.info().test_accuracy == 1);
+    model.save(sandbox / "model");
+    const Table fresh = spectra(20, 0.05, 2);
+    const Predictions before = model.predict(fresh);
+    const Predictions after = Model::load(sandbox / "model").predict(fresh);
+    for (std::size_t row = 0; row < 20; ++row) {
+        CHECK(after.rows[row].best == fresh.column("label").cells[row]);
+        CHECK(after.rows[row].confidence == before.rows[row].confidence);
+    }
+}
+
+TEST_CASE("a damaged model is refused, and cannot crash the runtime even with a right checksum") {
+    const Sandbox sandbox;
+    Model::train(spectra(20, 0.05), lda).save(sandbox / "model");
+    const std::string good = read_file(sandbox / "model");
+    std::mt19937 random(1);
+    int refused = 0;
+    for (int round = 0; round < 3000; ++round) {
+        std::string file = good;
+        file[random() % (file.size() - 4)] ^= static_cast<char>(1U << (random() % 8));
+        REQUIRE(std::holds_alternative<predict::Problem>(predict::Predictor::open(file)));
+        const std::uint32_t crc = predict::checksum(std::string_view(file).substr(0, file.size() - 4));
+        std::memcpy(&file[file.size() - 4], &crc, 4);
+        const auto opened = predict::Predictor::open(file);
+        if (const auto* predictor = std::get_if<predict::Predictor>(&opened)) {
+            std::vector<double> scratch(predictor->scratch_size());
+            REQUIRE(predictor->predict(std::vector(predictor->input_size(), 0.4), scratch).best < 2);
+        } else {
+            ++refused;
+        }
+    }
+    CHECK(refused > 100);
+    CHECK_FAILS(Model::load(sandbox.write("cut", good.substr(0, 500))), format, "damaged");
+    CHECK_FAILS(Model::load(sandbox.write("text", "id,label,500,510,520\n")), format, "not an Albedo model");
+}
+
+TEST_CASE("a search over pure noise reports chance") {
+    std::vector<double> accuracies;
+    for (unsigned seed = 1; seed <= 4; ++seed)
+        accuracies.push_back(Model::train(spectra(40, 0, seed), {.recipe = "pls-da"}).info().cv_accuracy);
+    CHECK(mean(accuracies) == Approx(0.5).margin(0.1));
+}
+
+TEST_CASE("views of one seed, and seeds of one tray, stay together") {
+    Table table = spectra(80, 0, 1, 4);
+    REQUIRE(Model::train(table, lda).info().cv_accuracy > 0.95);
+    CHECK(Model::train(table, {.recipe = "lda", .group = "seed"}).info().cv_accuracy < 0.75);
+    CHECK(Model::train(table, {.recipe = "lda", .group = "seed", .test = "random:0.3"}).info().test_rows ==
+          24);
+    table.columns[1].name = "tray";
+    CHECK(Model::train(table, lda).info().cv_accuracy < 0.75);
+    table.columns[1].cells = table.columns[0].cells;
+    CHECK_THAT(Model::train(table, lda).info().notes.at(0),
+               Catch::Contains("class and tray cannot be told apart"));
+}
+
+TEST_CASE("test rows take no part in the model") {
+    Table table = spectra(30, 0.05);
+    const TrainOptions options{.recipe = "lda", .test = "every:3"};
+    const double before = Model::train(table, options).predict_one(table.spectrum(0)).confidence;
+    for (double& value : std::span(table.spectra).subspan(std::size_t{4} * 30, 60)) value *= 50;
+    CHECK(Model::train(table, options).predict_one(table.spectrum(0)).confidence == before);
+}
+
+TEST_CASE("identifiers are never features") {
+    const Table source = spectra(20, 0.1);
+    Table table{{source.columns[0], {"BlobId"}, {"sample_no"}, {"order"}, {"area"}}};
+    for (int row = 0; row < 20; ++row) {
+        for (const int column : {1, 2})
+            table.columns[column].cells.push_back(std::to_string(row % 2 * 100 + row));
+        table.columns[3].cells.push_back(std::to_string(row));
+        table.columns[4].cells.push_back(std::to_string(source.row(row)[12]));
+    }
+    CHECK(Model::train(table, lda).info().features == std::vector<std::string>{"area"});
+    CHECK_FAILS(Model::train(table, {.ignore = {"area"}}), training, "no numeric columns");
+}
+
+TEST_CASE("a model converts units that convert exactly, and refuses other input") {
+    Table table = spectra(40, 0.05);
+    table.columns.push_back({"instrument", std::vector<std::string>(40, "A")});
+    table.columns.push_back({"reference_basis", std::vector<std::string>(40, "relative")});
+    const Model model = Model::train(table, lda);
+
+    Table converted = table.as(Quantity::absorbance);
+    converted.axis = converted.axis.in(AxisUnit::wavenumber);
+    CHECK(model.predict(converted).rows[3].confidence == Approx(model.predict(table).rows[3].confidence));
+    CHECK(model.predict(converted).warnings.empty());
+
+    Table other = table;
+    other.axis.values[5] += 1;
+    CHECK_FAILS(model.predict(other), mismatch, "--resample");
+    CHECK(model.evaluate(other, "label", {.resample = true}).accuracy == 1);
+    other.axis.values[0] += 1;
+    CHECK_FAILS(model.predict(other, {.resample = true}), mismatch, "never extrapolated");
+
+    other = table;
+    other.columns[2].cells[0] = "B";
+    CHECK_THAT(model.predict(other).warnings.at(0), Catch::Contains("instrument is A, and the input's is B"));
+    other.columns[3].cells[0] = "certified";
+    CHECK_FAILS(model.predict(other), mismatch, "reference_basis");
+    table.quantity = Quantity::counts;
+    CHECK_FAILS(model.predict(table), mismatch, "counts");
+}
+
+TEST_CASE("a foreign sample is unknown, and one with an invalid value is not classified") {
+    const Model model = Model::train(spectra(60, 0.05), lda);
+    Table table = spectra(100, 0.05, 2);
+    CHECK(model.evaluate(table, "label").unknown_share <= 0.02);
+    table.spectra[3] += 0.2;
+    table.spectra[33] = not_a_number;
+    const Predictions predictions = model.predict(table);
+    CHECK(predictions.rows[0].label == "unknown");
+    CHECK(predictions.rows[0].best == "a");
+    CHECK(predictions.rows[1].label == "invalid");
+    CHECK(predictions.rows[1].best.empty());
+}
+
+TEST_CASE("the metrics follow from the confusion matrix") {
+    const Model model = Model::train(spectra(40, 0.1), lda);
+    Table table = spectra(10, 0.1, 2);
+    table.columns[0].cells[0] = table.columns[0].cells[2] = "b";
+    const Evaluation figures = model.evaluate(table, "label");
+    CHECK(figures.accuracy == Approx(0.8));
+    CHECK(figures.kappa == Approx(0.6));
+    CHECK(figures.classes[1].taken_for == std::vector<std::size_t>{2, 5});
+    CHECK(figures.classes[0].precision == Approx(0.6));
+    CHECK(figures.classes[1].sensitivity == Approx(5.0 / 7));
+    CHECK(figures.classes[0].specificity == Approx(5.0 / 7));
+    CHECK(figures.classes[0].f1 == Approx(0.75));
+}
+
+TEST_CASE("data that cannot support a model is refused, and rows that are left out are reported") {
+    const Sandbox sandbox;
+    Table table = spectra(20, 0.05);
+    CHECK_FAILS(Model::train(table, {.label = "kind"}), mismatch, "no column 'kind'");
+    CHECK_FAILS(Model::train(table, {.test = "each:3"}), usage, "every:3");
+    CHECK_FAILS(Model::train(table, {.label = "seed"}), training, "only one row");
+    CHECK_FAILS(
+        Model::train(table, {.recipe = sandbox.write("r.toml", "[[step]]\nuse = 'pls-da'\ncomponents = 25")}),
+        training, "at most");
+    table.spectra[31] = not_a_number;
+    CHECK(Model::train(table, lda).info().notes.at(0) ==
+          "Left out 1 rows with invalid values; the first is data row 2.");
+}
+
+}  // namespace albedo::test
