@@ -11,8 +11,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -fno-math-errno)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # GCC 12 raises these falsely, inside std::string and for nested aggregates.
-    add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+    add_compile_options(-Wno-restrict)  # GCC 12 raises it falsely inside std::string.
 endif()
 
 include(cmake/dependencies.cmake)

@@ -18,7 +18,8 @@ namespace albedo {
 namespace {
 
 std::size_t thread_count() {
-    const char* setting = std::getenv("ALBEDO_THREADS");
+    const char* setting =
+        std::getenv("ALBEDO_THREADS");  // NOLINT(concurrency-mt-unsafe): nothing here sets one
     const double wanted = parse_number(setting != nullptr ? setting : "").value_or(0);
     return wanted >= 1 ? static_cast<std::size_t>(std::min(wanted, 1024.0))
                        : std::max(1U, std::thread::hardware_concurrency());

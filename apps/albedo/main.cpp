@@ -223,6 +223,9 @@ void print(const Result& result, bool as_json) {
 
 }  // namespace cli
 
-int main(int count, char** words) {
+int main(int count, char** words) try {
     return cli::run({words, static_cast<std::size_t>(count)});
+} catch (...) {
+    // Even the report of a failure has failed.
+    return cli::failure;
 }

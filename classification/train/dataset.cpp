@@ -16,6 +16,13 @@ namespace {
 
 using Notes = std::vector<std::string>;
 
+/// Also with thousands separators, a no-break space among them.
+bool looks_numeric(const std::string& cell) {
+    return parse_number(cell) ||
+           (!cell.empty() &&
+            cell.find_first_not_of("0123456789,.' \xC2\xA0\xE2\x80\xAF") == std::string::npos);
+}
+
 /// Its last word says so, or its values count up or down as no measurement does.
 bool is_identifier(const std::string& name, const std::vector<double>& values) {
     static const std::set<std::string> words{"",       "id",      "index",   "idx",    "no",        "nr",
@@ -28,7 +35,7 @@ bool is_identifier(const std::string& name, const std::vector<double>& values) {
         name.ends_with("ID") || name.ends_with("Id"))
         return true;
     const auto whole = [](double value) { return value == std::floor(value); };
-    return std::ranges::all_of(values, whole) &&
+    return values.size() > 2 && std::ranges::all_of(values, whole) &&
            (std::ranges::adjacent_find(values, std::greater_equal()) == values.end() ||
             std::ranges::adjacent_find(values, std::less_equal()) == values.end());
 }
@@ -46,8 +53,10 @@ std::vector<std::string> choose_features(const Table& table, const Job& job, Not
         std::vector<double> values;
         for (const std::string& cell : column.cells)
             if (const auto value = parse_number(cell)) values.push_back(*value);
-        const bool is_feature =
-            values.size() * 2 > column.cells.size() && !is_identifier(column.name, values);
+        // A column of numbers that are written in another way is then refused, and not taken for text.
+        const bool numeric =
+            std::ranges::count_if(column.cells, looks_numeric) * 2 > std::ssize(column.cells);
+        const bool is_feature = numeric && !is_identifier(column.name, values);
         (is_feature ? features : set_aside).push_back(column.name);
     }
     if (!set_aside.empty()) notes.push_back("Set aside as identifiers or text: " + join(set_aside) + ".");

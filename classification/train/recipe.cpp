@@ -116,8 +116,8 @@ Recipe load_recipe(const std::string& name) {
     };
     if (built_in.contains(name)) return parse_recipe(built_in.at(name));
     if (std::error_code ignored; !std::filesystem::exists(name, ignored)) {
-        std::vector<std::string> names;
-        for (const auto& entry : built_in) names.push_back(entry.first);
+        std::vector<std::string> names(built_in.size());
+        std::ranges::transform(built_in, names.begin(), [](const auto& entry) { return entry.first; });
         fail(ErrorCode::usage, "the recipe '{}' is neither a file nor one of: {}", name, join(names));
     }
     const std::string text = read_text(name);

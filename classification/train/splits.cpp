@@ -34,7 +34,7 @@ Split hold_out(const Grouped& data, const std::set<int>& groups) {
 }  // namespace
 
 Grouped Grouped::select(const Rows& rows) const {
-    Grouped part{{samples.x(rows, Eigen::all), samples.axis, {}, samples.class_count}};
+    Grouped part{Samples{samples.x(rows, Eigen::all), samples.axis, {}, samples.class_count}};
     for (const int row : rows) {
         part.samples.classes.push_back(samples.classes[row]);
         part.groups.push_back(groups[row]);

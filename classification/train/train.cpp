@@ -105,8 +105,8 @@ std::string train_model(const Table& table, const Job& job) {
     };
     const auto search = [&](const Grouped& data) { return choose(job.recipe, data, fold_done); };
     const Pipeline pipeline = search(training);
-    const HeldOut chosen =
-        cross_validate(training, job.recipe.folds, [&](const Grouped&) { return pipeline; });
+    const HeldOut chosen = cross_validate(training, job.recipe.folds,
+                                          [&](const Grouped&) -> const Pipeline& { return pipeline; });
     const HeldOut searched =
         has_choices(job.recipe) ? cross_validate(training, job.recipe.folds, search) : chosen;
     const Fitted fitted = fit(pipeline, training.samples);

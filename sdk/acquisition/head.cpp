@@ -36,7 +36,7 @@ struct HeadParts {
     drivers::Description description;
     drivers::Sensor sensor;
     std::vector<Strobe> strobes;  ///< By rising wavelength.
-    Axis axis{AxisUnit::nanometre};
+    Axis axis = Axis();
 
     std::size_t pixels() const { return Region{0, 0, sensor.width, sensor.height}.pixels(); }
 };
@@ -200,6 +200,7 @@ public:
         std::vector<int> order(leds.size());
         std::iota(order.begin(), order.end(), 0);
         std::ranges::stable_sort(order, {}, [&](int index) { return leds[index].wavelength_nm; });
+        parts_.axis.unit = AxisUnit::nanometre;
         for (const int index : order) {
             parts_.strobes.push_back({index, leds[index].white_pulse, leds[index].white_pulse});
             parts_.axis.values.push_back(leds[index].wavelength_nm);
@@ -211,8 +212,9 @@ public:
     }
 
     Settings settings() const override {
-        std::vector<long> pulses;
-        for (const Strobe& strobe : parts_.strobes) pulses.push_back(strobe.pulse.count());
+        std::vector<long> pulses(parts_.strobes.size());
+        std::ranges::transform(parts_.strobes, pulses.begin(),
+                               [](const Strobe& each) { return each.pulse.count(); });
         return {{"frame size", fmt::format("{} x {}", parts_.sensor.width, parts_.sensor.height)},
                 {"saturation level", std::to_string(parts_.sensor.saturation)},
                 {"list of bands", fmt::format("{} nm", fmt::join(parts_.axis.values, ", "))},

@@ -79,7 +79,7 @@ public:
     }
 
     Calibration finish() override {
-        return {{.expires = valid_seconds, .invalid = invalid_},
+        return {CalibrationInfo{.expires = valid_seconds, .invalid = invalid_},
                 {},
                 tolerance_kelvin,
                 calibration::ScanCorrection(std::move(references_))};

@@ -152,9 +152,9 @@ private:
     }
 
     CaptureData acquire(std::size_t number) {
-        CaptureData capture{{.number = number,
-                             .calibration = calibration_->info.id,
-                             .simulated = connection_->info().simulated},
+        CaptureData capture{CaptureInfo{.number = number,
+                                        .calibration = calibration_->info.id,
+                                        .simulated = connection_->info().simulated},
                             calibration_};
         acquisition::Rig& rig = lease_->rig();
         rig.device().present(drivers::Target::sample, static_cast<std::uint32_t>(number - 1),

@@ -55,19 +55,27 @@ private:
         return std::ranges::any_of(rows_, [&](std::size_t row) { return !grid_.cell(row, column).empty(); });
     }
 
+    /// Over two columns, a lone cell in the second is the heading of a table whose first column has none.
+    bool is_title(std::size_t row, std::size_t widest) const {
+        return grid_.filled(row) == 1 && (widest > 2 || !grid_.cell(row, 0).empty());
+    }
+
     void find_rows() {
         std::size_t widest = 0;
         for (std::size_t row = 0; row < grid_.rows(); ++row) {
             widest = std::max(widest, grid_.filled(row));
             if (grid_.filled(row) > 0) rows_.push_back(row);
         }
-        while (widest > 2 && grid_.filled(rows_.front()) == 1) {
+        while (widest > 1 && is_title(rows_.front(), widest)) {
             table_.notes.push_back(
                 fmt::format("Took '{}' above the headings for a title.", grid_.cell(rows_.front(), 0)));
             rows_.erase(rows_.begin());
         }
         if (rows_.size() < 2)
             fail(ErrorCode::format, "the table needs a row of headings and at least one of data");
+        if (const std::string last = lower(grid_.cell(rows_.back(), 0));
+            last == "total" || last == "sum" || last == "mean" || last == "average")
+            fail(ErrorCode::format, "the last row is a {}, not a sample; remove it", last);
         header_ = rows_.front();
         rows_.erase(rows_.begin());
 
@@ -102,6 +110,11 @@ private:
             else if (!heading(column).empty() || !continues_axis(column))
                 named_.push_back(column);
         }
+        for (const std::size_t column : named_)
+            if (heading(column).empty() && spectral_.size() > 2 && column + 1 >= spectral_.front().column &&
+                column <= spectral_.back().column + 1 && column > 0)
+                fail(ErrorCode::format, "column {} has no heading; give it its wavelength, or a name",
+                     column + 1);
         // A heading such as "2024" or "x1" is a name, unless it is one of many.
         const bool small =
             std::ranges::any_of(spectral_, [](const Heading& each) { return each.position < 200; });

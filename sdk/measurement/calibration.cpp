@@ -29,15 +29,16 @@ void Calibration::check_valid(double temperature_celsius) const {
 imaging::Image calibrated_image(std::shared_ptr<const Calibration> calibration,
                                 std::shared_ptr<const std::uint16_t> counts) {
     const HeadCalibration& head = *calibration->head();
-    return {{head.width, head.height, head.axis, Quantity::reflectance, calibration->info.mm_per_pixel},
-            [&head, owner = std::move(calibration), raw = std::move(counts)](std::size_t band, Region region,
-                                                                             std::span<float> out) {
-                const std::size_t pixels = Region{0, 0, head.width, head.height}.pixels();
-                const BandCalibration& fit = head.bands[band];
-                calibration::correct(
-                    {head.width, head.height, {raw.get() + band * pixels, pixels}, fit.flat_field, fit.warp},
-                    region, out);
-            }};
+    return {
+        CubeInfo{head.width, head.height, head.axis, Quantity::reflectance, calibration->info.mm_per_pixel},
+        [&head, owner = std::move(calibration), raw = std::move(counts)](std::size_t band, Region region,
+                                                                         std::span<float> out) {
+            const std::size_t pixels = Region{0, 0, head.width, head.height}.pixels();
+            const BandCalibration& fit = head.bands[band];
+            calibration::correct(
+                {head.width, head.height, {raw.get() + band * pixels, pixels}, fit.flat_field, fit.warp},
+                region, out);
+        }};
 }
 
 }  // namespace albedo

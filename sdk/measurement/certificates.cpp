@@ -33,10 +33,11 @@ Spectrum spectrum_in(const Table& table) {
              "a certificate has a column of wavelengths in nm, and then one of reflectance");
     if (parse_number(table.columns[0].name))
         fail(ErrorCode::format, "the columns need headings, such as wavelength_nm and reflectance");
-    Spectrum spectrum{{AxisUnit::nanometre, table.numbers(table.columns[0].name)},
-                      Quantity::unstated,
+    Spectrum spectrum{Axis{AxisUnit::nanometre, table.numbers(table.columns[0].name)}, Quantity::unstated,
                       table.numbers(table.columns[1].name)};
     spectrum.axis.unit = formats::guess_unit(spectrum.axis.values);
+    if (spectrum.axis.unit == AxisUnit::index)
+        fail(ErrorCode::format, "the first column must hold the wavelengths, in nm");
     const std::string heading = lower(table.columns[1].name);
     if (heading.find('%') != std::string::npos || heading.find("percent") != std::string::npos)
         spectrum.quantity = Quantity::percent;

@@ -32,7 +32,7 @@ ModelInfo info_of(const predict::schema::Model& packed) {
     packed.UnPackTo(&model);
     const auto& validation = *model.validation;
     return {model.classes,
-            {unit_named(model.input->axis_unit), model.input->axis},
+            Axis{unit_named(model.input->axis_unit), model.input->axis},
             quantity_named(model.input->quantity),
             model.input->features,
             model.recipe,

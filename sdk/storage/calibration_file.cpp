@@ -88,9 +88,8 @@ void write_head(const Hdf5Node& group, const HeadCalibration& head) {
 }
 
 HeadCalibration read_head(const Hdf5Node& group) {
-    HeadCalibration head{static_cast<int>(group.number("width")),
-                         static_cast<int>(group.number("height")),
-                         {AxisUnit::nanometre, group["wavelength"].values<double>()}};
+    HeadCalibration head{static_cast<int>(group.number("width")), static_cast<int>(group.number("height")),
+                         Axis{AxisUnit::nanometre, group["wavelength"].values<double>()}};
     head.bands.resize(head.axis.size());
     for (std::size_t number = 1; BandCalibration & band : head.bands) {
         const Hdf5Node node = group[fmt::format("band_{:02}", number++)];
@@ -131,7 +130,7 @@ Calibration read(const Path& path, bool with_references) {
     return concerning(path.string(), [&] {
         const Hdf5Node root = Hdf5Node::open(path);
         if (formats::kind_of(root) != "calibration") fail(ErrorCode::format, "it is not a calibration");
-        Calibration record{{.path = path.string()}};
+        Calibration record{CalibrationInfo{.path = path.string()}};
         summary_members(record, AttributeReader{root});
         const Hdf5Node settings = root["settings"];
         for (const std::string& name : settings.list("names")) record.settings[name] = settings.text(name);

@@ -91,7 +91,8 @@ CaptureData make_tray(Scene scene) {
         head.bands.push_back({.flat_field = std::move(field), .warp = warp});
     }
     CaptureData tray;
-    tray.calibration = std::make_shared<const Calibration>(Calibration{.references = std::move(head)});
+    tray.calibration = std::make_shared<const Calibration>(
+        Calibration{.info = CalibrationInfo(), .references = std::move(head)});
     tray.image = calibrated_image(tray.calibration, counts);
     return tray;
 }

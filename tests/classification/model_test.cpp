@@ -56,7 +56,8 @@ TEST_CASE("a damaged model is refused, and cannot crash the runtime even with a 
     int refused = 0;
     for (int round = 0; round < 3000; ++round) {
         std::string file = good;
-        file[random() % (file.size() - 4)] ^= static_cast<char>(1U << (random() % 8));
+        char& byte = file[random() % (file.size() - 4)];
+        byte = static_cast<char>(byte ^ (1 << (random() % 8)));
         REQUIRE(std::holds_alternative<predict::Problem>(predict::Predictor::open(file)));
         const std::uint32_t crc = predict::checksum(std::string_view(file).substr(0, file.size() - 4));
         std::memcpy(&file[file.size() - 4], &crc, 4);
@@ -111,6 +112,9 @@ TEST_CASE("identifiers are never features") {
         table.columns[4].cells.push_back(std::to_string(source.row(row)[12]));
     }
     CHECK(Model::train(table, lda).info().features == std::vector<std::string>{"area"});
+    table.columns.push_back({"mass", std::vector<std::string>(20, "1,094")});
+    CHECK_FAILS(Model::train(table, lda), format, "'1,094' is not a number");
+    table.columns.pop_back();
     CHECK_FAILS(Model::train(table, {.ignore = {"area"}}), training, "no numeric columns");
 }
 

@@ -54,7 +54,7 @@ TEST_CASE("MSC and SNV remove an offset and a gain") {
 }
 
 TEST_CASE("PLS with all of its components fits the classes exactly, as least squares does") {
-    const Samples samples{waves(6, 9), {}, {0, 1, 2, 0, 1, 2}, 3};
+    const Samples samples{waves(6, 9), Axis(), {0, 1, 2, 0, 1, 2}, 3};
     const Matrix scores = fit({{"pls-da", {{"components", 5}}}}, samples).scores(samples.x);
     for (int row = 0; row < 6; ++row)
         for (int column = 0; column < 3; ++column)

@@ -15,8 +15,8 @@ TEST_CASE("cubic resampling reproduces a cubic on an uneven, descending axis") {
     const auto cubic = [](double x) { return 2 - x + 0.01 * x * x - 1e-5 * x * x * x; };
     const Axis from{AxisUnit::nanometre, {900, 820, 700, 690, 540, 400}};
     const Axis to{AxisUnit::nanometre, {400, 410, 695, 899}};
-    std::vector<double> values;
-    for (const double x : from.values) values.push_back(cubic(x));
+    std::vector<double> values(from.size());
+    std::ranges::transform(from.values, values.begin(), cubic);
     const std::vector<double> result = Resampler(from, to)(values);
     for (std::size_t i = 0; i < to.size(); ++i)
         CHECK(result[i] == Approx(cubic(to.values[i])).epsilon(1e-12));

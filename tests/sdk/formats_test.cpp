@@ -58,6 +58,10 @@ TEST_CASE("a fault in a table is named with its row and column") {
     CHECK_FAILS(parse_csv("id,500,510,520\n\"a,1,2,3"), format, "quotation mark");
     CHECK_FAILS(parse_csv("a,.1,0.2,0.3,0.4,0.5,0.6,0.7,0.8,0.9\nb,1,2,3,4,5,6,7,8,9"), format,
                 "add a row of headings");
+    CHECK_FAILS(parse_csv("id,500,,520,530\na,1,2,3,4"), format, "column 3 has no heading");
+    CHECK_FAILS(parse_csv("id,500,510,520\na,1,2,3\nTotal,1,2,3"), format, "the last row is a total");
+    CHECK_FAILS(read_certificate(sandbox.write("white.csv", "Plate 7,\nnm,R\n400,0.9\n500,n/a")), format,
+                "data row 2, column 'R'");
     CHECK_FAILS(parse_csv(""), format, "row of headings");
     CHECK_FAILS(read_table(sandbox.write("latin.csv", "id,a\n\xD6l,1")), format, "not UTF-8");
     CHECK_FAILS(read_table(sandbox / "absent.csv"), file, "absent.csv");
@@ -70,7 +74,7 @@ TEST_CASE("any table survives CSV and HDF5, and its text stays text") {
     std::mt19937 random(1);
     for (int round = 0; round < 40; ++round) {
         Table table{{{"id"}, {"=name/%"}},
-                    {static_cast<AxisUnit>(random() % 3)},
+                    Axis{static_cast<AxisUnit>(random() % 3)},
                     static_cast<Quantity>(random() % 5)};
         for (std::size_t point = 0, count = 1 + random() % 9; point < count; ++point)
             table.axis.values.push_back(static_cast<double>(point * (1 + round % 2 * 900)));

@@ -7,7 +7,7 @@ namespace albedo::test {
 namespace {
 
 Cube filled(int width, int height, std::vector<float> levels, double saturation = 4095) {
-    const Cube cube({width, height, {AxisUnit::nanometre, {500, 900}}, Quantity::unstated, 0, saturation});
+    Cube cube({width, height, {AxisUnit::nanometre, {500, 900}}, Quantity::unstated, 0, saturation});
     for (std::size_t band = 0; band < 2; ++band) std::ranges::fill(cube.band(band), levels[band]);
     return cube;
 }
@@ -69,8 +69,8 @@ TEST_CASE("reflectance from files is not clipped, and bad data stays visible") {
     const Cube result = reflectance(raw, white, dark);
     CHECK(result.spectrum(0, 0) == std::vector<double>{-0.05F, 1.2F});
     CHECK(result.invalid_count() == 3);
-    CHECK(reflectance(raw, white, dark, {.certificates = {read_certificate("0.5")}}).spectrum(0, 0)[1] ==
-          Approx(0.6));
+    CHECK(reflectance(raw, white, dark, {.certificates = Certificates{read_certificate("0.5")}})
+              .spectrum(0, 0)[1] == Approx(0.6));
 
     CHECK_FAILS(reflectance(raw, dark, white), calibration, "swapped");
     CHECK_FAILS(reflectance(result, white, dark), mismatch, "already holds reflectance");

@@ -56,15 +56,16 @@ TEST_CASE("certificates turn relative reflectance into the true one") {
     CHECK(error(calibrated(plates)) > 0.01);
     const Spectrum white =
         read_certificate(sandbox.write("white.csv", "nm;R (%)\n300;90,0\n700;90,0\n1100;90,0\n"));
-    const Instrument certified = calibrated(plates, {.certificates = {white, read_certificate("5%")}});
+    const Instrument certified =
+        calibrated(plates, {.certificates = Certificates{white, read_certificate("5%")}});
     CHECK(error(certified) < 1e-3);
     CHECK(measure(certified).column("reference_basis").cells[0] == "certified");
 
     CHECK(error(calibrated("virtual:ftnir?white=0.9",
-                           {.certificates = {read_certificate("0.9")}, .scans = 8})) < 2e-4);
-    CHECK_FAILS(calibrated(ftnir, {.certificates = {white}, .scans = 8}), mismatch,
+                           {.certificates = Certificates{read_certificate("0.9")}, .scans = 8})) < 2e-4);
+    CHECK_FAILS(calibrated(ftnir, {.certificates = Certificates{white}, .scans = 8}), mismatch,
                 "the white's certificate");
-    CHECK_FAILS(calibrated(head, {.certificates = {read_certificate("0.02"), white}}), usage,
+    CHECK_FAILS(calibrated(head, {.certificates = Certificates{read_certificate("0.02"), white}}), usage,
                 "check their order");
 }
 

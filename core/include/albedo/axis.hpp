@@ -28,7 +28,7 @@ struct Axis {
 };
 
 struct Spectrum {
-    Axis axis{};
+    Axis axis = Axis();
     Quantity quantity = Quantity::unstated;
     std::vector<double> values{};
 };

@@ -23,7 +23,7 @@ struct Region {
 struct CubeInfo {
     int width = 0;
     int height = 0;
-    Axis axis{};  ///< One point per band.
+    Axis axis = Axis();  ///< One point per band.
     Quantity quantity = Quantity::unstated;
     double mm_per_pixel = 0;                                      ///< 0 when the scale is not known.
     double saturation = std::numeric_limits<double>::infinity();  ///< Counts from here up are clipped.

@@ -18,7 +18,7 @@ struct Column {
 /// One row per sample: named columns, a spectrum, or both.
 struct Table {
     std::vector<Column> columns{};
-    Axis axis{};
+    Axis axis = Axis();
     Quantity quantity = Quantity::unstated;
     std::vector<double> spectra{};     ///< Row after row. NaN marks an invalid value.
     std::vector<std::string> notes{};  ///< What the reader assumed or left out, for the user to see.
@@ -32,7 +32,7 @@ struct Table {
     /// Throws, naming the row, if a cell is not a number.
     std::vector<double> numbers(const std::string& name) const;
 
-    std::vector<double> spectrum(std::size_t row) const;
+    std::vector<double> spectrum(std::size_t index) const;
 
     /// The given rows, in the given order.
     Table select(const std::vector<std::size_t>& chosen) const;

@@ -11,8 +11,9 @@ namespace albedo {
 
 /// The plates' certified reflectance. A spectrum of one value without an axis holds at every wavelength.
 struct Certificates {
-    Spectrum white{};  ///< Without it the white counts as 1, and results are relative to that plate.
-    Spectrum dark{};   ///< Without it the dark counts as 0.
+    Spectrum white =
+        Spectrum();  ///< Without it the white counts as 1, and results are relative to that plate.
+    Spectrum dark = Spectrum();  ///< Without it the dark counts as 0.
 };
 
 /// `source` is a number such as "0.99" or "99%", or a CSV file with a column of wavelengths in nm and one of
@@ -20,7 +21,7 @@ struct Certificates {
 Spectrum read_certificate(const std::string& source);
 
 struct CalibrationOptions {
-    Certificates certificates{};
+    Certificates certificates = Certificates();
     double valid_hours = 0;  ///< 0 means 24 for a head and 4 for a spectrometer.
 
     int frames = 8;  ///< Averaged for each band of a head's white and dark plates.

@@ -31,7 +31,7 @@ struct Block {
 
 struct FileInfo {
     std::string kind{};  ///< "table", "cube", "run" or "model".
-    Axis axis{};
+    Axis axis = Axis();
     Quantity quantity = Quantity::unstated;
     std::size_t rows = 0;
     std::vector<std::string> columns{};

@@ -23,7 +23,7 @@ struct TrainOptions {
 
 struct ModelInfo {
     std::vector<std::string> classes{};
-    Axis axis{};
+    Axis axis = Axis();
     Quantity quantity = Quantity::unstated;
     std::vector<std::string> features{};
     std::string recipe{};  ///< The chosen steps, as TOML.

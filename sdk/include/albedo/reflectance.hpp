@@ -13,7 +13,7 @@ enum class References {
 
 struct ReflectanceOptions {
     References references = References::automatic;
-    Certificates certificates{};
+    Certificates certificates = Certificates();
 };
 
 /// R = (raw - dark) / (white - dark), never clipped. NaN where a value is saturated, or where white - dark is
