@@ -90,8 +90,6 @@ wire::Bytes Link::exchange(Type type, std::size_t length, const Deadline& deadli
             if (packet->type == (static_cast<std::uint8_t>(type) | wire::reply_bit) &&
                 packet->request_id == id)
                 return accepted(*packet);
-        // A packet that was cut short would swallow the replies behind it until its length is made up.
-        begin_ = std::min(begin_ + 1, end_);
     } while (!deadline.passed());
     fail(ErrorCode::timeout,
          "the device does not answer; check its cable and power, and that it is not in use");
@@ -173,7 +171,6 @@ std::optional<wire::Packet> Link::receive(const Deadline& deadline) {
                 fail(ErrorCode::device,
                      "the device speaks protocol version {} and Albedo version {}; update the older",
                      search.packet->version, wire::protocol_version);
-            heard_at_ = Clock::now();
             return search.packet;
         }
         deadline.throw_if_cancelled();
@@ -182,7 +179,25 @@ std::optional<wire::Packet> Link::receive(const Deadline& deadline) {
             std::memmove(inbox_.data(), inbox_.data() + begin_, end_ - begin_);
             end_ -= std::exchange(begin_, 0);
         }
-        end_ += stream_->read_some(std::span(inbox_).subspan(end_), deadline.slice());
+        const std::size_t count = stream_->read_some(std::span(inbox_).subspan(end_), deadline.slice());
+        end_ += count;
+        if (count > 0)
+            heard_at_ = Clock::now();
+        else
+            drop_if_cut_short();
+    }
+}
+
+// A packet that was cut short would swallow those behind it until its length is made up.
+void Link::drop_if_cut_short() {
+    for (std::size_t start = begin_ + 1; start < end_; ++start) {
+        const auto search = wire::find_packet(wire::Bytes(inbox_).subspan(start, end_ - start),
+                                              wire::max_payload, fast_crc32);
+        if (search.packet) {
+            begin_ = start;
+            return;
+        }
+        start += search.consumed;
     }
 }
 

@@ -52,6 +52,8 @@ private:
     void keep_alive(const Deadline& deadline);
     wire::Packet next_event(const Deadline& deadline);
 
+    void drop_if_cut_short();
+
     /// The packet is valid until the next call. Nothing at the deadline.
     std::optional<wire::Packet> receive(const Deadline& deadline);
 

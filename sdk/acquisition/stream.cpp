@@ -152,10 +152,11 @@ private:
     }
 
     CaptureData acquire(std::size_t number) {
-        CaptureData capture{CaptureInfo{.number = number,
-                                        .calibration = calibration_->info.id,
-                                        .simulated = connection_->info().simulated},
-                            calibration_};
+        CaptureData capture;
+        capture.info = {.number = number,
+                        .calibration = calibration_->info.id,
+                        .simulated = connection_->info().simulated};
+        capture.calibration = calibration_;
         acquisition::Rig& rig = lease_->rig();
         rig.device().present(drivers::Target::sample, static_cast<std::uint32_t>(number - 1),
                              acquisition::Rig::reply_deadline(start_.cancel));

@@ -86,8 +86,10 @@ public:
         const std::size_t count = inner_->read_some(bytes, wait);
         if (count < 1000 || !(plan_.is(Fault::flipped_byte) || plan_.is(Fault::lost_bytes))) return count;
         plan_.striking = false;
-        if (plan_.fault == Fault::lost_bytes) return count - 500;
+        if (plan_.fault == Fault::lost_bytes) return count / 2;
+        // Further apart than a reply is long, so that one of them hits a frame.
         bytes[count / 2] ^= 4;
+        bytes[count / 2 + 300] ^= 4;
         return count;
     }
 
