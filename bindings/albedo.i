@@ -32,8 +32,14 @@ class runtime_error {};
 %include "albedo/run.hpp"
 %include "albedo/files.hpp"
 %include "albedo/reflectance.hpp"
+%include "albedo/checks.hpp"
+%include "albedo/drivers.hpp"
 
 %template(Blocks) std::vector<albedo::Block>;
+%template(CheckResults) std::vector<albedo::CheckResult>;
+%template(Devices) std::vector<albedo::DeviceInfo>;
+%template(Drivers) std::vector<albedo::DriverInfo>;
+%template(Spectra) std::vector<albedo::Spectrum>;
 %template(ClassFiguresList) std::vector<albedo::ClassFigures>;
 %template(Columns) std::vector<albedo::Column>;
 %template(Counts) std::vector<std::size_t>;

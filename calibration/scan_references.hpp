@@ -26,6 +26,7 @@ struct ScanFormat {
 struct Scans {
     std::vector<double> counts;  ///< Scan after scan.
     std::vector<std::uint8_t> directions;
+    Axis axis = Axis();  ///< Of spectra; interferograms have none.
 };
 
 struct TransformChoice {

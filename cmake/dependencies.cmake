@@ -13,6 +13,7 @@ pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy>=1.0.3)
 pkg_check_modules(isal REQUIRED IMPORTED_TARGET libisal>=2.30)
 pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas>=0.3.21)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus>=3.3)
+pkg_check_modules(usb REQUIRED IMPORTED_TARGET libusb-1.0>=1.0.26)
 find_program(FLATC flatc REQUIRED)
 
 # Every user of Eigen must agree on this, since they share its templates.

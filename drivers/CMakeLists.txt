@@ -1,6 +1,33 @@
 add_subdirectory(virtual)
 
+# All that a plug-in needs.
+add_library(albedo_plugin INTERFACE)
+add_library(albedo::plugin ALIAS albedo_plugin)
+set_target_properties(albedo_plugin PROPERTIES EXPORT_NAME plugin)
+target_include_directories(albedo_plugin INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_compile_features(albedo_plugin INTERFACE cxx_std_20)
+install(DIRECTORY include/ DESTINATION include)
+install(TARGETS albedo_plugin EXPORT albedo)
+install(EXPORT albedo NAMESPACE albedo:: FILE albedo-config.cmake DESTINATION lib/cmake/albedo)
+install(FILES 70-albedo.rules DESTINATION lib/udev/rules.d)
+
 albedo_module(drivers
-    SOURCES open/link.cpp open/open_device.cpp open/server.cpp transports/byte_stream.cpp transports/sockets.cpp
+    SOURCES conformance/burst_checks.cpp conformance/head_checks.cpp conformance/probe.cpp
+            conformance/spectrometer_checks.cpp conformance/suite.cpp
+            coolled/coolled.cpp device.cpp gardasoft/gardasoft.cpp neospectra/neospectra.cpp ocean/ocean.cpp
+            open/link.cpp open/open_device.cpp open/server.cpp opus/opus.cpp
+            plugins/host.cpp plugins/loader.cpp plugins/plugin_device.cpp registry.cpp
+            rig/rig_file.cpp rig/stepped_head.cpp
+            transports/byte_stream.cpp transports/dialogue.cpp transports/serial.cpp transports/sockets.cpp transports/usb.cpp
     PUBLIC albedo_core albedo_wire
-    PRIVATE Boost::headers PkgConfig::isal)
+    PRIVATE albedo_plugin Boost::headers PkgConfig::isal PkgConfig::toml PkgConfig::usb ${CMAKE_DL_LIBS})
+
+pkg_check_modules(aravis IMPORTED_TARGET aravis-0.8>=0.8.26)
+if(aravis_FOUND)
+    add_library(genicam MODULE genicam/genicam.cpp)
+    target_link_libraries(genicam PRIVATE albedo_plugin PkgConfig::aravis)
+    set_target_properties(genicam PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/albedo)
+    install(TARGETS genicam DESTINATION lib/albedo)
+else()
+    message(STATUS "Without Aravis 0.8, the genicam plug-in is left out")
+endif()

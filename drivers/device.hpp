@@ -5,10 +5,12 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "albedo/axis.hpp"
 #include "core/deadline.hpp"
 
 namespace albedo::drivers {
@@ -26,6 +28,8 @@ struct Description {
     bool trigger_line = false;
     bool sample_changer = false;
     std::vector<Target> own_targets;  ///< References that the device presents without an operator.
+    std::string settings;             ///< Whatever else changes the signal, which a calibration is bound to.
+    bool wired_by_hand = false;       ///< Nothing but a rig file says which LED is which.
 };
 
 struct Sensor {
@@ -100,8 +104,10 @@ public:
     virtual FrameTag next_frame(std::span<std::uint16_t> pixels, const Deadline& deadline) = 0;
 };
 
+enum class Output : std::uint8_t { interferogram, single_beam, absorbance };
+
 struct Optics {
-    std::size_t points = 0;
+    std::size_t points = 0;  ///< Of an interferogram, or the most that a spectrum has.
     double path_step_cm = 0;
     double lowest_per_cm = 0;
     double highest_per_cm = 0;
@@ -110,16 +116,35 @@ struct Optics {
     double full_scale = 0;  ///< Counts of this size, of either sign, are clipped.
     Microseconds scan_time{};
     bool lamp_switch = false;
+
+    Output output = Output::interferogram;
+    bool dark_offset = false;          ///< Its spectra are not 0 without light.
+    bool averages = false;             ///< It averages a burst itself, and gives one scan for it.
+    Microseconds integration{};        ///< 0 if it cannot be set.
+    std::vector<double> nonlinearity;  ///< The polynomial that counts above the dark are to be divided by.
+
+    /// Throws if no device can be so. What a device says of itself decides allocations.
+    void check() const;
 };
 
 class Spectrometer : public Triggered {
 public:
     virtual Optics optics() const = 0;
-    virtual void switch_lamp(bool on, const Deadline& deadline) = 0;
 
-    /// Fills all of `values`, or throws `capture`.
+    /// Of the last scan, if that was a spectrum. It rises.
+    virtual Axis axis() const { return {}; }
+
+    // Each throws `usage` unless the optics declare it.
+    virtual void switch_lamp(bool on, const Deadline& deadline);
+    virtual Microseconds set_integration(Microseconds wanted, const Deadline& deadline);
+    virtual void take_background(std::size_t scans, const Deadline& deadline);
+
+    /// Fills all of `values`, or as many as a spectrum's axis has; or throws `capture`.
     virtual ScanTag next_scan(std::span<double> values, const Deadline& deadline) = 0;
 };
+
+class Imager;
+class Lamp;
 
 /// An open device and the parts it has, which live as long as it does.
 class Device {
@@ -128,14 +153,22 @@ public:
     virtual Description description() const = 0;
 
     /// NaN if the device has no thermometer.
-    virtual double temperature_celsius(const Deadline& deadline) = 0;
+    virtual double temperature_celsius(const Deadline& deadline);
 
     /// Brings one of its own targets, or the sample, into view. `position` is for a sample changer.
-    virtual void present(Target target, std::uint32_t position, const Deadline& deadline) = 0;
+    virtual void present(Target /*target*/, std::uint32_t /*position*/, const Deadline& /*deadline*/) {}
 
     virtual Camera* camera() { return nullptr; }
     virtual Light* light() { return nullptr; }
     virtual Spectrometer* spectrometer() { return nullptr; }
+    virtual Imager* imager() { return nullptr; }
+    virtual Lamp* lamp() { return nullptr; }
+
+    /// Keeps something alive until the device has been closed.
+    void hold(std::shared_ptr<void> claim) { claim_ = std::move(claim); }
+
+private:
+    std::shared_ptr<void> claim_;
 };
 
 }  // namespace albedo::drivers

@@ -4,3 +4,5 @@ foreach(example classify_trays measure_kernels)
     add_test(NAME "example ${example} runs" COMMAND ${example})
     set_tests_properties("example ${example} runs" PROPERTIES ENVIRONMENT ALBEDO_HOME=${CMAKE_CURRENT_BINARY_DIR}/home)
 endforeach()
+
+add_subdirectory(driver)

@@ -2,8 +2,9 @@ add_subdirectory(formats)
 add_subdirectory(imaging)
 
 albedo_module(sdk
-    SOURCES acquisition/connection.cpp acquisition/head.cpp acquisition/instrument.cpp acquisition/procedure.cpp
-            acquisition/processor.cpp acquisition/rig.cpp acquisition/simulator.cpp acquisition/spectrometer.cpp acquisition/stream.cpp
+    SOURCES acquisition/connection.cpp acquisition/drivers.cpp acquisition/head.cpp acquisition/instrument.cpp acquisition/procedure.cpp
+            acquisition/processor.cpp acquisition/rig.cpp acquisition/simulator.cpp acquisition/spectrometer.cpp 
+            acquisition/spectrum_referencing.cpp acquisition/stream.cpp
             measurement/calibration.cpp measurement/capture.cpp measurement/certificates.cpp
             measurement/reflectance.cpp measurement/seed_table.cpp
             models/evaluation.cpp models/input.cpp models/model.cpp

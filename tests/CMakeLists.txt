@@ -1,5 +1,4 @@
 find_package(Catch2 2.13 REQUIRED)
-find_package(Python3 3.11 REQUIRED)
 include(Catch)
 
 add_library(test_support STATIC support/main.cpp support/support.cpp)
@@ -34,5 +33,8 @@ foreach(script IN LISTS scripts)
     set_tests_properties("command line: ${name}" PROPERTIES ENVIRONMENT ALBEDO=$<TARGET_FILE:albedo>)
 endforeach()
 
-add_executable(bench bench/bench.cpp)
-target_link_libraries(bench PRIVATE albedo_sdk)
+foreach(program bench throughput)
+    add_executable(${program} bench/${program}.cpp)
+    target_link_libraries(${program} PRIVATE albedo_sdk)
+endforeach()
+add_dependencies(bench throughput)

@@ -36,6 +36,8 @@ struct Arguments {
     albedo::CalibrationOptions calibration;
     albedo::StreamOptions stream;
     std::vector<std::string> meta;
+    std::vector<std::string> tiles;
+    double wait_s = 0;
     int port = 0;
     int size = 2192;
 
@@ -50,6 +52,10 @@ struct Arguments {
 };
 
 Result demo(const Arguments& arguments);
+
+Result devices(const Arguments& arguments);
+Result drivers(const Arguments& arguments);
+Result check_driver(const Arguments& arguments);
 
 Result calibrate(const Arguments& arguments);
 Result measure(const Arguments& arguments);

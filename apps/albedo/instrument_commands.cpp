@@ -79,6 +79,7 @@ Result calibrate(const Arguments& arguments) {
     catch_interrupts();
     albedo::CalibrationOptions options = arguments.calibration;
     options.certificates = certificates_of(arguments);
+    for (const std::string& tile : arguments.tiles) options.tiles.push_back(albedo::read_certificate(tile));
     options.progress = progress_bar("Measuring");
     albedo::Instrument instrument = albedo::Instrument::open(arguments.address);
     albedo::Procedure procedure = instrument.begin_calibration(options);
@@ -99,6 +100,11 @@ Result calibrate(const Arguments& arguments) {
         result.json.update({{"mm_per_pixel", info.mm_per_pixel}, {"residual_px", info.residual_px}});
         result.text += fmt::format("\nA pixel is {:.4g} mm, and the dots fit within {:.3f} px.",
                                    info.mm_per_pixel, info.residual_px);
+    }
+    if (const std::string identity = instrument.info().band_identity; !identity.empty()) {
+        result.json["band_identity"] = identity;
+        result.text += fmt::format("\nBand identity is {}.{}", identity,
+                                   identity == "verified" ? "" : " Verify it with --tile.");
     }
     return result;
 }

@@ -20,6 +20,7 @@ public:
         app.require_subcommand(1);
         app.add_flag("--json", with.json, "Print one JSON object");
         declare_instrument_commands();
+        declare_driver_commands();
         declare_file_commands();
         declare_model_commands();
     }
@@ -37,7 +38,7 @@ private:
     }
 
     void address(CLI::App& to) {
-        to.add_option("address", with.address, "Such as virtual:head, virtual:ftnir or tcp://HOST:PORT")
+        to.add_option("address", with.address, "Such as virtual:head, tcp://HOST:PORT or a rig file")
             ->required();
     }
 
@@ -80,6 +81,10 @@ private:
                               "By default 24 for a head, and 4 for a spectrometer");
         references.add_option("--dot-pitch", options.dot_pitch_mm,
                               "Head: the distance between the plate's dots, in mm");
+        references
+            .add_option("--tile", with.tiles,
+                        "Head: a coloured tile's spectrum, to verify the bands; may be repeated")
+            ->allow_extra_args(false);
         references.add_option("--frames", options.frames, "Head: frames to average")->capture_default_str();
         references.add_option("--scans", options.scans, "Spectrometer: scans to average")
             ->capture_default_str();
@@ -114,6 +119,14 @@ private:
         CLI::App& serve = command("simulate", simulate, "Serve a virtual instrument on loopback");
         address(serve);
         serve.add_option("--listen", with.port, "The TCP port; 0 picks a free one")->required();
+    }
+
+    void declare_driver_commands() {
+        command("devices", devices, "List the instruments on USB")
+            .add_option("--wait", with.wait_s, "First wait this many seconds for one to arrive or leave");
+        command("drivers", drivers, "List the drivers, and the plug-ins that failed to load");
+        address(command("check-driver", check_driver,
+                        "Run the conformance suite, with the white reference in view"));
     }
 
     void declare_file_commands() {

@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include <toml++/toml.h>
-
 #include "core/fail.hpp"
 #include "core/files.hpp"
-#include "core/text.hpp"
+#include "core/toml.hpp"
 #include "train/steps.hpp"
 
 namespace albedo::train {
@@ -76,14 +74,6 @@ Choices parse_place(const toml::node& place) {
                               std::back_inserter(choices));
     }
     return choices;
-}
-
-toml::table parse_toml(const std::string& text) {
-    try {
-        return toml::parse(text);
-    } catch (const toml::parse_error& error) {
-        fail(ErrorCode::format, "line {}: {}", error.source().begin.line, error.description());
-    }
 }
 
 }  // namespace

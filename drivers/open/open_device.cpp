@@ -20,8 +20,6 @@ static_assert(std::endian::native == std::endian::little,
 
 // What a device says of itself decides allocations, so it is held to limits.
 constexpr std::size_t max_pixels = std::size_t{1} << 27;
-constexpr std::uint32_t min_points = 64;
-constexpr std::uint32_t max_points = 1U << 22;
 
 std::string text_of(const wire::Text& text) {
     std::string result(text.begin(), std::ranges::find(text, '\0'));
@@ -62,21 +60,17 @@ Led describe_led(Link& link, std::uint8_t index, const Deadline& deadline) {
 
 Optics describe_optics(Link& link, bool lamp_switch, const Deadline& deadline) {
     const auto optics = link.ask<wire::Interferometer>(Type::describe_interferometer, deadline);
-    const bool range_is_sampled = optics.lowest_per_cm > 0 && optics.lowest_per_cm < optics.highest_per_cm &&
-                                  optics.path_step_cm > 0 &&
-                                  optics.highest_per_cm * optics.path_step_cm <= 0.5;
-    if (!range_is_sampled || optics.points < min_points || optics.points > max_points ||
-        optics.directions < 1 || optics.directions > 2)
-        fail(ErrorCode::device, "the device declares an impossible interferometer; update its firmware");
-    return {.points = optics.points,
-            .path_step_cm = optics.path_step_cm,
-            .lowest_per_cm = optics.lowest_per_cm,
-            .highest_per_cm = optics.highest_per_cm,
-            .double_sided = optics.sides == 2,
-            .directions = optics.directions,
-            .full_scale = static_cast<double>(optics.full_scale),
-            .scan_time = Microseconds(optics.scan_us),
-            .lamp_switch = lamp_switch};
+    Optics result{.points = optics.points,
+                  .path_step_cm = optics.path_step_cm,
+                  .lowest_per_cm = optics.lowest_per_cm,
+                  .highest_per_cm = optics.highest_per_cm,
+                  .double_sided = optics.sides == 2,
+                  .directions = optics.directions,
+                  .full_scale = static_cast<double>(optics.full_scale),
+                  .scan_time = Microseconds(optics.scan_us),
+                  .lamp_switch = lamp_switch};
+    result.check();
+    return result;
 }
 
 class OpenDevice final : public Device, Camera, Light, Spectrometer {

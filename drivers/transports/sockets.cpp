@@ -19,7 +19,9 @@ using TcpStream = AsioStream<Tcp::socket>;
 
 constexpr int highest_port = 65535;
 
-std::pair<std::string, std::string> host_and_port(const std::string& endpoint, int default_port) {
+}  // namespace
+
+std::pair<std::string, int> host_and_port(const std::string& endpoint, int default_port) {
     const auto colon = endpoint.ends_with(']') ? std::string::npos : endpoint.rfind(':');
     std::string host = endpoint.substr(0, colon);
     if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
@@ -27,17 +29,28 @@ std::pair<std::string, std::string> host_and_port(const std::string& endpoint, i
         colon == std::string::npos ? default_port : parse_number(endpoint.substr(colon + 1)).value_or(0);
     if (host.empty() || !(port >= 1 && port <= highest_port))
         fail(ErrorCode::usage, "'{}' must be HOST:PORT, with a port from 1 to {}", endpoint, highest_port);
-    return {host, fmt::format("{}", port)};
+    return {host, static_cast<int>(port)};
 }
 
-}  // namespace
+// An abstract socket leaves no file behind, and ends with its process however that ends.
+std::shared_ptr<void> claim_name(const std::string& name) {
+    using Local = asio::local::stream_protocol;
+    auto claim = std::make_shared<AsioStream<Local::socket>>();
+    boost::system::error_code error;
+    claim->port().open(Local(), error);
+    claim->port().bind(Local::endpoint(fmt::format("{}albedo-{:x}", '\0', std::hash<std::string>()(name))),
+                       error);
+    if (error == asio::error::address_in_use)
+        fail(ErrorCode::device, "the device is in use by another program or handle; close that first");
+    return claim;
+}
 
 std::unique_ptr<ByteStream> connect_tcp(const std::string& endpoint, int default_port,
                                         const Deadline& deadline) {
     const auto [host, port] = host_and_port(endpoint, default_port);
     auto stream = std::make_unique<TcpStream>();
     boost::system::error_code error;
-    const auto candidates = Tcp::resolver(stream->context()).resolve(host, port, error);
+    const auto candidates = Tcp::resolver(stream->context()).resolve(host, std::to_string(port), error);
     if (!error) {
         error = asio::error::timed_out;
         asio::async_connect(stream->port(), candidates, [&](auto result, const auto&) { error = result; });

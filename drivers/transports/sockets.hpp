@@ -12,6 +12,11 @@ namespace albedo::drivers {
 std::unique_ptr<ByteStream> connect_tcp(const std::string& endpoint, int default_port,
                                         const Deadline& deadline);
 
+std::pair<std::string, int> host_and_port(const std::string& endpoint, int default_port);
+
+/// Throws while anyone on this computer holds a claim to the same name.
+std::shared_ptr<void> claim_name(const std::string& name);
+
 /// Two ends of a connection inside this process.
 std::pair<std::unique_ptr<ByteStream>, std::unique_ptr<ByteStream>> connected_pair();
 

@@ -15,7 +15,8 @@ Connection::Connection(std::unique_ptr<drivers::Device> device,
             description_.model, description_.firmware, description_.simulated},
       simulation_(std::move(simulation)) {
     if (!device->spectrometer() && !(device->camera() && device->light()))
-        fail(ErrorCode::usage, "the device is neither a spectrometer nor a camera with LEDs");
+        fail(ErrorCode::usage,
+             "it is neither a spectrometer nor a camera with LEDs; join a camera and lights in a rig file");
     if (info_.serial.empty())
         fail(ErrorCode::device,
              "the device has no serial number to bind a calibration to; update its firmware");
@@ -24,7 +25,17 @@ Connection::Connection(std::unique_ptr<drivers::Device> device,
     settings_ = technique_->settings();
     settings_["model"] = info_.model;
     settings_["firmware"] = info_.firmware;
+    if (!description_.settings.empty()) settings_["set-up"] = description_.settings;
     rig_ = std::make_unique<acquisition::Rig>(std::move(device));
+}
+
+std::string Connection::band_identity() const {
+    if (!description_.wired_by_hand) return "";
+    return storage::is_commissioned(info_.serial, settings_) ? "verified" : "unverified";
+}
+
+void Connection::set_commissioned(bool passed) const {
+    storage::set_commissioned(info_.serial, settings_, passed);
 }
 
 void Connection::cancel() {

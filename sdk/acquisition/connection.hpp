@@ -46,6 +46,10 @@ public:
     const acquisition::Technique& technique() const { return *technique_; }
     const simulation::Instrument* simulation() const { return simulation_.get(); }
 
+    /// As in `InstrumentInfo`, where it is left empty since it can change.
+    std::string band_identity() const;
+    void set_commissioned(bool passed) const;
+
     void cancel();
     void close();
 
@@ -66,6 +70,16 @@ private:
 
 /// Takes the address's options, and reads the table that `samples=` names.
 std::shared_ptr<simulation::Instrument> make_simulation(Address& address);
+
+struct Opened {
+    std::unique_ptr<drivers::Device> device;
+    std::shared_ptr<simulation::Instrument> simulation;
+};
+
+Opened open_address(const std::string& address);
+
+/// Throws `usage` for a wait that cannot be.
+Deadline::Clock::duration duration_of(double seconds);
 
 Procedure begin_procedure(std::shared_ptr<Connection> connection, const CalibrationOptions& options);
 Stream begin_stream(std::shared_ptr<Connection> connection, const StreamOptions& options);

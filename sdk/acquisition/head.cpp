@@ -5,12 +5,13 @@
 
 #include <fmt/format.h>
 
+#include "calibration/band_identity.hpp"
 #include "calibration/correction.hpp"
 #include "calibration/dots.hpp"
 #include "calibration/geometry.hpp"
 #include "core/buffer_pool.hpp"
 #include "core/fail.hpp"
-#include "core/parallel.hpp"
+#include "core/statistics.hpp"
 #include "sdk/acquisition/technique.hpp"
 #include "sdk/measurement/certificates.hpp"
 
@@ -57,6 +58,8 @@ public:
         if (!(pitch_mm_ > 0 && pitch_mm_ < 1000))
             fail(ErrorCode::usage,
                  "give the distance between the centres of the plate's dots, in mm, with --dot-pitch");
+        for (const Spectrum& tile : options.tiles) known_tiles_.push_back(tile_reflectance(tile, parts.axis));
+        if (!known_tiles_.empty()) calibration::check_tiles(parts.axis, known_tiles_);
     }
 
     std::vector<Prompt> prompts() const override {
@@ -64,22 +67,31 @@ public:
             return prompt_for(reference, has_own(parts_.description, reference),
                               fmt::format("Put the {} plate under the head.", plate));
         };
-        return {prompt(Reference::white, "white"), prompt(Reference::dark, "dark"),
-                prompt(Reference::dots, "dotted")};
+        std::vector steps{prompt(Reference::white, "white"), prompt(Reference::dark, "dark"),
+                          prompt(Reference::dots, "dotted")};
+        for (std::size_t number = 1; number <= known_tiles_.size(); ++number)
+            steps.push_back(
+                {Reference::tile, fmt::format("Put tile {} under the middle of the head.", number)});
+        return steps;
     }
 
     void measure(Reference reference, Rig& rig, const std::stop_token& cancel) override {
         present(rig, reference, cancel);
         std::vector<std::vector<Point>> dots;
+        std::vector<double> tile;
         for (std::size_t band = 0; band < head_.bands.size(); ++band) {
             concerning(fmt::format("at {:g} nm", parts_.axis.values[band]), [&] {
                 if (reference == Reference::white) take_white(band, rig, cancel);
                 if (reference == Reference::dark) take_dark(band, rig, cancel);
-                if (reference == Reference::dots) dots.push_back(take_dots(band, rig, cancel));
+                if (reference == Reference::dots)
+                    dots.push_back(
+                        calibration::find_dots(take_image(band, rig, cancel), head_.width, head_.height));
+                if (reference == Reference::tile) tile.push_back(middle_of(take_image(band, rig, cancel)));
             });
             if (options_.progress)
                 options_.progress(static_cast<double>(band + 1) / static_cast<double>(head_.bands.size()));
         }
+        if (reference == Reference::tile) add_tile(std::move(tile));
         if (reference == Reference::dark) whites_.clear();
         if (reference == Reference::dots)
             geometry_ = calibration::fit_geometry(dots, head_.width, head_.height, pitch_mm_);
@@ -164,7 +176,8 @@ private:
                  100 * invalid);
     }
 
-    std::vector<Point> take_dots(std::size_t band, Rig& rig, const std::stop_token& cancel) {
+    /// Flat-fielded, and valid until the next.
+    std::span<const float> take_image(std::size_t band, Rig& rig, const std::stop_token& cancel) {
         with_retries([&] {
             rig.expose(
                 {head_.bands[band].strobe}, {cancel}, [&](std::size_t) { return std::span(frame_); },
@@ -177,7 +190,23 @@ private:
                               head_.bands[band].flat_field,
                               {}},
                              {0, 0, head_.width, head_.height}, image_);
-        return calibration::find_dots(image_, head_.width, head_.height);
+        return image_;
+    }
+
+    double middle_of(std::span<const float> image) const {
+        std::vector<double> values;
+        for (std::size_t y = 3 * head_.height / 8; y < 5 * static_cast<std::size_t>(head_.height) / 8; ++y)
+            std::ranges::copy(image.subspan(y * head_.width + 3 * head_.width / 8, head_.width / 4),
+                              std::back_inserter(values));
+        return median(std::move(values));
+    }
+
+    void add_tile(std::vector<double> tile) {
+        calibration::Tiles measured = measured_tiles_;
+        measured.push_back(std::move(tile));
+        if (measured.size() == known_tiles_.size())
+            calibration::check_band_identity(parts_.axis, known_tiles_, measured);
+        measured_tiles_ = std::move(measured);
     }
 
     HeadParts parts_;
@@ -188,6 +217,8 @@ private:
     std::vector<calibration::Reference> whites_;
     std::vector<double> offsets_;
     calibration::Geometry geometry_;
+    calibration::Tiles known_tiles_;
+    calibration::Tiles measured_tiles_;
     std::vector<std::uint16_t> frame_;
     std::vector<float> image_;
 };

@@ -3,25 +3,11 @@
 #include "core/fail.hpp"
 #include "drivers/open/open_device.hpp"
 #include "drivers/open/server.hpp"
-#include "drivers/transports/sockets.hpp"
+#include "drivers/registry.hpp"
 #include "sdk/acquisition/connection.hpp"
 
 namespace albedo {
 namespace {
-
-std::shared_ptr<Connection> connect(const std::string& text) {
-    Address address(text);
-    const auto simulation = address.scheme() == "virtual" ? make_simulation(address) : nullptr;
-    if (!simulation && address.scheme() != "tcp")
-        fail(ErrorCode::usage,
-             "no driver takes this address; use virtual:head, virtual:ftnir or tcp://HOST:PORT");
-    address.check_all_taken();
-    const Deadline deadline = acquisition::Rig::reply_deadline();
-    auto stream = simulation ? drivers::connect_in_process(simulation)
-                             : drivers::connect_tcp(address.target(), 0, deadline);
-    return std::make_shared<Connection>(drivers::open_protocol_device(std::move(stream), deadline),
-                                        simulation);
-}
 
 Instrument open_as(InstrumentKind kind, const std::string& address) {
     Instrument instrument = Instrument::open(address);
@@ -33,8 +19,19 @@ Instrument open_as(InstrumentKind kind, const std::string& address) {
 
 }  // namespace
 
+Opened open_address(const std::string& address) {
+    const Deadline deadline(std::chrono::seconds(10));
+    Address parsed(address);
+    if (parsed.scheme() != "virtual") return {drivers::open_device(address, deadline)};
+    const auto simulation = make_simulation(parsed);
+    return {drivers::open_protocol_device(drivers::connect_in_process(simulation), deadline), simulation};
+}
+
 Instrument Instrument::open(const std::string& address) {
-    return Instrument(concerning(address, [&] { return connect(address); }));
+    return concerning(address, [&] {
+        Opened opened = open_address(address);
+        return Instrument(std::make_shared<Connection>(std::move(opened.device), opened.simulation));
+    });
 }
 
 Instrument Head::open(const std::string& address) {
@@ -46,7 +43,9 @@ Instrument Spectrometer::open(const std::string& address) {
 }
 
 InstrumentInfo Instrument::info() const {
-    return connection_->info();
+    InstrumentInfo result = connection_->info();
+    result.band_identity = connection_->band_identity();
+    return result;
 }
 
 Procedure Instrument::begin_calibration(const CalibrationOptions& options) {

@@ -28,7 +28,8 @@ Prompt prompt_for(Reference reference, bool automatic, const std::string& instru
 }
 
 bool has_own(const drivers::Description& description, Reference reference) {
-    return std::ranges::count(description.own_targets, target_of(reference)) > 0;
+    return reference != Reference::tile &&
+           std::ranges::count(description.own_targets, target_of(reference)) > 0;
 }
 
 void present(Rig& rig, Reference reference, const std::stop_token& cancel) {
@@ -59,10 +60,24 @@ struct Procedure::Impl {
             time = seconds_since_1970();
             temperature_celsius = lease.temperature_celsius();
         }
-        if (!finished)
-            referencing->measure(prompts.at(step).reference, lease.rig(), lease.cancellation().get_token());
-        if (step + 1 == prompts.size()) result = lease.adopt(finish());
+        if (!finished) measure(lease);
+        if (step + 1 == prompts.size()) {
+            if (!options.tiles.empty()) connection->set_commissioned(true);
+            result = lease.adopt(finish());
+        }
         ++step;
+    }
+
+    void measure(const Connection::Lease& lease) const {
+        const Reference reference = prompts.at(step).reference;
+        try {
+            referencing->measure(reference, lease.rig(), lease.cancellation().get_token());
+        } catch (const Error& error) {
+            // The bands are now in doubt, whatever an earlier check found.
+            if (reference == Reference::tile && error.code() == ErrorCode::mismatch)
+                connection->set_commissioned(false);
+            throw;
+        }
     }
 
     Calibration& finish() {

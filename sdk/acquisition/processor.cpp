@@ -74,6 +74,11 @@ Processor::Processor(const Connection& connection, const std::shared_ptr<const C
     trial.seeds = {{.spectrum = std::vector(axis_.size(), not_a_number)}};
     tabulate(trial, fields_);
     if (!model_.empty()) warnings_ = model_.predict(trial.table, predict_options_).warnings;
+    if (const std::string identity = connection.band_identity(); !identity.empty())
+        fields_["band_identity"] = identity;
+    if (connection.band_identity() == "unverified")
+        warnings_.emplace_back(
+            "Band identity is unverified: swapped LED cables would not show. Calibrate once with --tile.");
 }
 
 void Processor::join(const RunInfo& run) {

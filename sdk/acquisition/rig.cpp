@@ -24,6 +24,17 @@ void check_order(const drivers::Tag& tag, const drivers::Tag& first, std::size_t
              step);
 }
 
+/// Returns the number of points.
+std::size_t keep_axis(const Axis& axis, std::size_t most_points, calibration::Scans& scans) {
+    if (axis.size() == 0 || axis.size() > most_points ||
+        std::ranges::adjacent_find(axis.values, std::not_fn(std::less())) != axis.values.end())
+        fail(ErrorCode::capture, "a spectrum came with an axis that does not rise");
+    if (!scans.directions.empty() && axis != scans.axis)
+        fail(ErrorCode::capture, "the axis moved between scans");
+    scans.axis = axis;
+    return axis.size();
+}
+
 }  // namespace
 
 std::vector<Strobe> Rig::load(std::vector<Strobe> sequence, const std::stop_token& cancel) {
@@ -58,41 +69,47 @@ std::uint32_t Rig::expose(const std::vector<Strobe>& sequence, const Start& star
                  wanted.led, wanted.pulse.count(), wanted.exposure.count(), strobes);
         return tag;
     };
-    return burst(camera, sequence.size(), start, std::chrono::ceil<std::chrono::milliseconds>(longest), take,
-                 arrived);
+    return burst(camera,
+                 {sequence.size(), sequence.size(), std::chrono::ceil<std::chrono::milliseconds>(longest)},
+                 start, take, arrived);
 }
 
 std::uint32_t Rig::scan(std::size_t count, const Start& start, calibration::Scans& scans,
                         const std::function<void(std::size_t)>& arrived) {
     drivers::Spectrometer& spectrometer = *device_->spectrometer();
     const drivers::Optics optics = spectrometer.optics();
-    scans = {std::vector<double>(count * optics.points), std::vector<std::uint8_t>(count)};
+    scans = calibration::Scans();
+    std::vector<double> values(optics.points);
     const auto take = [&](std::size_t step, const Deadline& deadline) -> drivers::Tag {
-        const drivers::ScanTag tag = spectrometer.next_scan(
-            std::span(scans.counts).subspan(step * optics.points, optics.points), deadline);
+        const drivers::ScanTag tag = spectrometer.next_scan(values, deadline);
         if (tag.direction < 0 || tag.direction >= optics.directions)
             fail(ErrorCode::capture, "scan {} has direction {}, which the device did not declare", step,
                  tag.direction);
-        scans.directions[step] = static_cast<std::uint8_t>(tag.direction);
+        const std::size_t points = optics.output == drivers::Output::interferogram
+                                       ? values.size()
+                                       : keep_axis(spectrometer.axis(), values.size(), scans);
+        scans.counts.insert(scans.counts.end(), values.data(), values.data() + points);
+        scans.directions.push_back(static_cast<std::uint8_t>(tag.direction));
         return tag;
     };
-    return burst(spectrometer, count, start, optics.scan_time, take, arrived);
+    const std::size_t records = optics.averages ? 1 : count;
+    return burst(spectrometer, {count, records, optics.scan_time * (count / records)}, start, take, arrived);
 }
 
-std::uint32_t Rig::burst(drivers::Triggered& part, std::size_t count, const Start& start,
-                         Deadline::Clock::duration step_time,
+std::uint32_t Rig::burst(drivers::Triggered& part, Extent extent, const Start& start,
                          const std::function<drivers::Tag(std::size_t, const Deadline&)>& take,
                          const std::function<void(std::size_t)>& arrived) {
     const bool by_line = start.source == drivers::TriggerSource::line;
     drivers::Tag first;
     std::exception_ptr failure;
     try {
-        part.start(start.source, count, reply_deadline(start.cancel));
+        part.start(start.source, extent.count, reply_deadline(start.cancel));
         if (!by_line) part.trigger(reply_deadline(start.cancel));
-        for (std::size_t step = 0; step < count; ++step) {
-            const drivers::Tag tag =
-                take(step, Deadline(step_time + (by_line && step == 0 ? start.line_timeout : transfer_time),
-                                    start.cancel));
+        for (std::size_t step = 0; step < extent.records; ++step) {
+            const drivers::Tag tag = take(
+                step,
+                Deadline(extent.record_time + (by_line && step == 0 ? start.line_timeout : transfer_time),
+                         start.cancel));
             if (step == 0) first = tag;
             check_order(tag, first, step);
             arrived(step);

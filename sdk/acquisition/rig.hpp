@@ -45,8 +45,13 @@ public:
                        const std::function<void(std::size_t)>& arrived);
 
 private:
-    std::uint32_t burst(drivers::Triggered& part, std::size_t count, const Start& start,
-                        Deadline::Clock::duration step_time,
+    struct Extent {
+        std::size_t count;
+        std::size_t records;  ///< Fewer than `count` if the device averages.
+        Deadline::Clock::duration record_time;
+    };
+
+    std::uint32_t burst(drivers::Triggered& part, Extent extent, const Start& start,
                         const std::function<drivers::Tag(std::size_t, const Deadline&)>& take,
                         const std::function<void(std::size_t)>& arrived);
     void make_safe(drivers::Triggered& part);

@@ -1,4 +1,4 @@
-// Calibration and capture on an FT-NIR spectrometer.
+// Calibration and capture on a spectrometer.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -42,12 +42,8 @@ public:
           options_(options),
           choice_{calibration::windows.parse(options.apodisation), calibration::phases.parse(options.phase),
                   static_cast<std::size_t>(options.zero_filling)} {
-        if (options.scans < 6 || options.scans > 4096)
-            fail(ErrorCode::usage, "average 6 to 4096 reference scans, not {}", options.scans);
         if (choice_.zero_filling > 16 || !std::has_single_bit(choice_.zero_filling))
             fail(ErrorCode::usage, "the zero filling is 1, 2, 4, 8 or 16, not {}", options.zero_filling);
-        if (!options.certificates.dark.values.empty())
-            fail(ErrorCode::usage, "a spectrometer's dark is taken without light, so it has no certificate");
     }
 
     // The white comes first, so that the lamp has not just been off.
@@ -62,14 +58,14 @@ public:
         present(rig, reference, cancel);
         if (reference == Reference::white) {
             light_lamp(rig);
-            white_ = take_scans(rig, cancel);
+            white_ = reference_scans(rig, options_, cancel);
             return calibration::check_white(format_of(optics_), white_);
         }
         const bool by_lamp = optics_.lamp_switch && !has_own(description_, Reference::dark);
         if (by_lamp) rig.device().spectrometer()->switch_lamp(false, Rig::reply_deadline(cancel));
         calibration::Scans dark;
         try {
-            dark = take_scans(rig, cancel);
+            dark = reference_scans(rig, options_, cancel);
         } catch (...) {
             light_lamp(rig);
             throw;
@@ -79,23 +75,10 @@ public:
     }
 
     Calibration finish() override {
-        return {CalibrationInfo{.expires = valid_seconds, .invalid = invalid_},
-                {},
-                tolerance_kelvin,
-                calibration::ScanCorrection(std::move(references_))};
+        return spectrometer_calibration(calibration::ScanCorrection(std::move(references_)), invalid_);
     }
 
 private:
-    calibration::Scans take_scans(Rig& rig, const std::stop_token& cancel) const {
-        calibration::Scans scans;
-        with_retries([&] {
-            rig.scan(options_.scans, {cancel}, scans, [&](std::size_t step) {
-                if (options_.progress) options_.progress(static_cast<double>(step + 1) / options_.scans);
-            });
-        });
-        return scans;
-    }
-
     void work_out(std::vector<std::vector<double>> dark) {
         references_ = calibration::average_white(format_of(optics_), std::move(dark), white_, choice_);
         references_.white_reflectance = plate_reflectance(options_.certificates, references_.axis()).white;
@@ -120,6 +103,7 @@ public:
         : description_(device.description()), optics_(device.spectrometer()->optics()) {}
 
     Settings settings() const override {
+        if (optics_.output != drivers::Output::interferogram) return {};
         return {{"scan format", fmt::format("{} points on {} sides in {} directions", optics_.points,
                                             optics_.double_sided ? 2 : 1, optics_.directions)},
                 {"path step", fmt::format("{} cm", optics_.path_step_cm)},
@@ -129,6 +113,12 @@ public:
     }
 
     std::unique_ptr<Referencing> begin(const CalibrationOptions& options) const override {
+        if (options.scans < 6 || options.scans > 4096)
+            fail(ErrorCode::usage, "average 6 to 4096 reference scans, not {}", options.scans);
+        if (!options.certificates.dark.values.empty())
+            fail(ErrorCode::usage, "a spectrometer's dark is taken without light, so it has no certificate");
+        if (!options.tiles.empty()) fail(ErrorCode::usage, "tiles are for the bands of a head");
+        if (optics_.output != drivers::Output::interferogram) return spectrum_referencing(optics_, options);
         return std::make_unique<ScanReferencing>(description_, optics_, options);
     }
 
@@ -136,7 +126,9 @@ public:
         const auto raw = std::make_shared<calibration::Scans>();
         light_lamp(rig);
         capture.info.trigger = rig.scan(scans, start, *raw, [](std::size_t) {});
-        const calibration::Reflectance reflectance = capture.calibration->spectrometer()(*raw);
+        const calibration::Reflectance reflectance = capture.calibration->spectra()
+                                                         ? (*capture.calibration->spectra())(*raw)
+                                                         : (*capture.calibration->interferometer())(*raw);
         capture.scans = raw;
         capture.info.rejected_scans = reflectance.rejected_scans;
         capture.info.empty = median(reflectance.values) < empty_below;
@@ -160,6 +152,24 @@ private:
 };
 
 }  // namespace
+
+calibration::Scans reference_scans(Rig& rig, const CalibrationOptions& options,
+                                   const std::stop_token& cancel) {
+    calibration::Scans scans;
+    with_retries([&] {
+        rig.scan(options.scans, {cancel}, scans, [&](std::size_t step) {
+            if (options.progress) options.progress(static_cast<double>(step + 1) / options.scans);
+        });
+    });
+    return scans;
+}
+
+Calibration spectrometer_calibration(Calibration::References references, std::size_t invalid) {
+    return {CalibrationInfo{.expires = valid_seconds, .invalid = invalid},
+            {},
+            tolerance_kelvin,
+            std::move(references)};
+}
 
 std::unique_ptr<Technique> spectrometer_technique(drivers::Device& device) {
     return std::make_unique<SpectrometerTechnique>(device);

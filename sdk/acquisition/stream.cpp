@@ -24,11 +24,6 @@ using Permits = Channel<std::monostate>;
 constexpr int trays_ahead = 3;
 constexpr int kernels_ahead = 64;
 
-Clock::duration duration_of(double seconds) {
-    if (!(seconds >= 0)) fail(ErrorCode::usage, "a wait cannot last {} seconds", seconds);
-    return std::chrono::ceil<Clock::duration>(std::chrono::duration<double>(std::min(seconds, 1e8)));
-}
-
 Trigger resolve(Trigger wanted, const drivers::Description& device) {
     if (wanted == Trigger::line && !device.trigger_line) fail(ErrorCode::usage, "it has no trigger line");
     if (wanted != Trigger::automatic) return wanted;
@@ -36,6 +31,11 @@ Trigger resolve(Trigger wanted, const drivers::Description& device) {
 }
 
 }  // namespace
+
+Clock::duration duration_of(double seconds) {
+    if (!(seconds >= 0)) fail(ErrorCode::usage, "a wait cannot last {} seconds", seconds);
+    return std::chrono::ceil<Clock::duration>(std::chrono::duration<double>(std::min(seconds, 1e8)));
+}
 
 /// Three stages, each on its thread. When one ends, those after it finish what they were given.
 class Stream::Impl {

@@ -44,6 +44,13 @@ public:
 std::unique_ptr<Technique> head_technique(drivers::Device& device);
 std::unique_ptr<Technique> spectrometer_technique(drivers::Device& device);
 
+// Shared by the two kinds of spectrometer.
+std::unique_ptr<Referencing> spectrum_referencing(const drivers::Optics& optics,
+                                                  const CalibrationOptions& options);
+calibration::Scans reference_scans(Rig& rig, const CalibrationOptions& options,
+                                   const std::stop_token& cancel);
+Calibration spectrometer_calibration(Calibration::References references, std::size_t invalid);
+
 /// `instruction` is for the operator, who is not needed if the step is `automatic`.
 Prompt prompt_for(Reference reference, bool automatic, const std::string& instruction);
 

@@ -11,6 +11,7 @@
 #include "albedo/calibration.hpp"
 #include "calibration/flat_field.hpp"
 #include "calibration/scan_references.hpp"
+#include "calibration/spectrum_references.hpp"
 #include "calibration/warp.hpp"
 #include "drivers/device.hpp"
 #include "imaging/image.hpp"
@@ -35,7 +36,8 @@ struct HeadCalibration {
 using Settings = std::map<std::string, std::string>;
 
 struct Calibration {
-    using References = std::variant<HeadCalibration, calibration::ScanCorrection>;
+    using References =
+        std::variant<HeadCalibration, calibration::ScanCorrection, calibration::SpectrumReferences>;
 
     CalibrationInfo info;
     Settings settings;
@@ -43,8 +45,15 @@ struct Calibration {
     References references;
 
     const HeadCalibration* head() const { return std::get_if<HeadCalibration>(&references); }
-    const calibration::ScanCorrection& spectrometer() const {
-        return std::get<calibration::ScanCorrection>(references);
+    const calibration::ScanCorrection* interferometer() const {
+        return std::get_if<calibration::ScanCorrection>(&references);
+    }
+    const calibration::SpectrumReferences* spectra() const {
+        return std::get_if<calibration::SpectrumReferences>(&references);
+    }
+
+    Axis axis() const {
+        return head() ? head()->axis : spectra() ? spectra()->axis : interferometer()->references().axis();
     }
 
     /// Throws `calibration` if it has expired, or the temperature has moved too far.

@@ -76,6 +76,10 @@ PlateReflectance plate_reflectance(const Certificates& certificates, const Axis&
     return plates;
 }
 
+std::vector<double> tile_reflectance(const Spectrum& tile, const Axis& axis) {
+    return concerning("a tile's spectrum", [&] { return on_axis(tile, axis, 0); });
+}
+
 std::string reference_basis(const Certificates& certificates) {
     return certificates.white.values.empty() ? "relative" : "certified";
 }

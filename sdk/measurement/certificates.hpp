@@ -16,6 +16,9 @@ struct PlateReflectance {
 /// Throws if a certificate does not cover the axis, or cannot be that of its plate.
 PlateReflectance plate_reflectance(const Certificates& certificates, const Axis& axis);
 
+/// Throws if the spectrum does not cover the axis.
+std::vector<double> tile_reflectance(const Spectrum& tile, const Axis& axis);
+
 std::string reference_basis(const Certificates& certificates);
 
 }  // namespace albedo

@@ -74,8 +74,8 @@ Fields conditions_of(const CaptureData& capture) {
                       {"flag", capture.info.empty       ? "empty"
                                : capture.info.unchanged ? "unchanged"
                                                         : ""}};
-    if (!capture.image) {
-        const calibration::ScanReferences& references = capture.calibration->spectrometer().references();
+    if (const calibration::ScanCorrection* interferometer = capture.calibration->interferometer()) {
+        const calibration::ScanReferences& references = interferometer->references();
         const calibration::Apodisation& apodisation = references.transform.apodisation;
         conditions[columns::resolution] = fmt::format(
             "{:.2g}", 1 / (static_cast<double>(apodisation.half_width) * references.format.path_step_cm));
@@ -87,7 +87,8 @@ Fields conditions_of(const CaptureData& capture) {
 }  // namespace
 
 bool is_reserved(const std::string& column) {
-    static const std::set<std::string> others{columns::tray, "run", "flag", "quantity", "axis_unit"};
+    static const std::set<std::string> others{columns::tray,   "run",      "flag",
+                                              "band_identity", "quantity", "axis_unit"};
     const std::string name = lower(column);
     return seed_columns.contains(name) || others.contains(name) ||
            std::ranges::count(columns::conditions, name) > 0;
@@ -99,8 +100,7 @@ void tabulate(CaptureData& capture, const Fields& fields, const std::vector<Colu
     if (capture.image) {
         table = {.axis = capture.image->info.axis, .quantity = capture.image->info.quantity};
     } else {
-        table = {.axis = capture.calibration->spectrometer().references().axis(),
-                 .quantity = Quantity::absorbance};
+        table = {.axis = capture.calibration->axis(), .quantity = Quantity::absorbance};
     }
     for (std::size_t number = 1; Seed & seed : seeds) {
         // With letters, so that no spreadsheet takes it for a date.

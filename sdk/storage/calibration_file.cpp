@@ -58,6 +58,11 @@ void scan_members(auto& references, const auto& visit) {
     visit("phase_half_width", transform.phase_apodisation.half_width);
 }
 
+void spectrum_members(auto& format, const auto& visit) {
+    visit("absorbance", format.absorbance);
+    visit("full_scale", format.full_scale);
+}
+
 Shape frame_shape(const HeadCalibration& head) {
     return {static_cast<std::size_t>(head.height), static_cast<std::size_t>(head.width)};
 }
@@ -126,6 +131,26 @@ ScanReferences read_spectrometer(const Hdf5Node& group) {
     return references;
 }
 
+void write_spectra(const Hdf5Node& parent, const calibration::SpectrumReferences& references) {
+    const Hdf5Node group = formats::add_data(parent, "spectra", "white", references.axis, 0, 1);
+    spectrum_members(references.format, AttributeWriter{group});
+    group.add("nonlinearity", references.format.nonlinearity);
+    group.add("white", references.white);
+    group.add("dark", references.dark);
+    group.add("white_reflectance", references.white_reflectance);
+}
+
+calibration::SpectrumReferences read_spectra(const Hdf5Node& group) {
+    calibration::SpectrumReferences references;
+    spectrum_members(references.format, AttributeReader{group});
+    references.format.nonlinearity = group["nonlinearity"].values<double>();
+    references.axis = formats::read_axis(group);
+    references.white = read_shaped<double>(group["white"], {references.axis.size()});
+    references.dark = read_shaped<double>(group["dark"], {references.axis.size()});
+    references.white_reflectance = read_shaped<double>(group["white_reflectance"], {references.axis.size()});
+    return references;
+}
+
 Calibration read(const Path& path, bool with_references) {
     return concerning(path.string(), [&] {
         const Hdf5Node root = Hdf5Node::open(path);
@@ -136,6 +161,8 @@ Calibration read(const Path& path, bool with_references) {
         for (const std::string& name : settings.list("names")) record.settings[name] = settings.text(name);
         if (with_references && root.has("head"))
             record.references = read_head(root["head"]);
+        else if (with_references && root.has("spectra"))
+            record.references = read_spectra(root["spectra"]);
         else if (with_references)
             record.references = calibration::ScanCorrection(read_spectrometer(root["spectrometer"]));
         return record;
@@ -154,8 +181,10 @@ void write_calibration(const Calibration& calibration, const Path& path) {
         settings.set_list("names", names);
         if (const HeadCalibration* head = calibration.head())
             write_head(root.add_group("head"), *head);
+        else if (const auto* spectra = calibration.spectra())
+            write_spectra(root, *spectra);
         else
-            write_spectrometer(root.add_group("spectrometer"), calibration.spectrometer().references());
+            write_spectrometer(root.add_group("spectrometer"), calibration.interferometer()->references());
     });
 }
 

@@ -38,7 +38,24 @@ std::string first_difference(Settings stored, const Settings& settings) {
     return "";
 }
 
+std::string settings_text(const Settings& settings) {
+    std::string text;
+    for (const auto& [name, value] : settings) text += fmt::format("{}: {}\n", name, value);
+    return text;
+}
+
 }  // namespace
+
+bool is_commissioned(const std::string& serial, const Settings& settings) {
+    const Path path = folder_of(serial) / "commissioned.txt";
+    std::error_code ignored;
+    return std::filesystem::exists(path, ignored) && read_file(path) == settings_text(settings);
+}
+
+void set_commissioned(const std::string& serial, const Settings& settings, bool passed) {
+    make_folder(folder_of(serial));
+    write_file(folder_of(serial) / "commissioned.txt", passed ? settings_text(settings) : "", true);
+}
 
 void store_calibration(Calibration& calibration) {
     const Path folder = folder_of(calibration.info.serial);

@@ -14,4 +14,8 @@ void store_calibration(Calibration& calibration);
 /// is none.
 Calibration find_calibration(const std::string& serial, const Settings& settings);
 
+/// Whether a rig's bands were verified with these settings, and have not failed since.
+bool is_commissioned(const std::string& serial, const Settings& settings);
+void set_commissioned(const std::string& serial, const Settings& settings, bool passed);
+
 }  // namespace albedo::storage

@@ -71,19 +71,28 @@ void read_tray(const Hdf5Node& entry, CaptureData& capture) {
             outline.push_back({points[at], points[at + 1]});
 }
 
-void write_kernel(const Hdf5Node& entry, const CaptureData& capture) {
-    const calibration::ScanFormat& format = capture.calibration->spectrometer().references().format;
+Hdf5Node add_interferogram_data(const Hdf5Node& entry, const calibration::ScanFormat& format) {
     std::vector<double> path(format.points);
     for (std::size_t i = 0; i < path.size(); ++i) path[i] = static_cast<double>(i) * format.path_step_cm;
-    const Hdf5Node raw = entry.add_group("raw");
+    Hdf5Node raw = entry.add_group("raw");
     raw.set("NX_class", "NXdata");
     raw.set("signal", "counts");
     raw.set_list("axes", {".", "path"});
     raw.add("path", path).set("units", "cm");
+    return raw;
+}
+
+void write_kernel(const Hdf5Node& entry, const CaptureData& capture) {
+    const calibration::ScanCorrection* interferometer = capture.calibration->interferometer();
+    const Hdf5Node raw = interferometer
+                             ? add_interferogram_data(entry, interferometer->references().format)
+                             : formats::add_data(entry, "raw", "counts", capture.scans->axis, 1, 2);
+    const std::size_t scans = capture.scans->directions.size();
     raw.add("direction", capture.scans->directions);
     const Hdf5Node counts =
-        raw.add<double>("counts", capture.scans->counts, {capture.scans->directions.size(), format.points});
-    counts.set("units", "counts");
+        raw.add<double>("counts", capture.scans->counts, {scans, capture.scans->counts.size() / scans});
+    counts.set("units", !interferometer && capture.calibration->spectra()->format.absorbance ? "absorbance"
+                                                                                             : "counts");
     counts.set("interpretation", "spectrum");
 }
 
@@ -138,7 +147,8 @@ Capture Segment::capture(std::size_t number, std::shared_ptr<const Calibration> 
         read_tray(node, data);
     else
         data.scans = std::make_shared<const calibration::Scans>(calibration::Scans{
-            node["raw/counts"].values<double>(), node["raw/direction"].values<std::uint8_t>()});
+            node["raw/counts"].values<double>(), node["raw/direction"].values<std::uint8_t>(),
+            data.calibration->spectra() ? data.calibration->axis() : Axis()});
     return Capture(std::move(data));
 }
 

@@ -45,11 +45,12 @@ def main():
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
     ours, theirs = time_all(arguments.program)
+    ours |= run(Path(arguments.program).with_name("throughput"))
     if arguments.json:
         print(json.dumps(ours | {f"peer_{job}": seconds for job, seconds in theirs.items()}))
         return
     for job, seconds in ours.items():
-        beside = f"   peer {1000 * theirs[job]:9.3f} ms   {theirs[job] / seconds:5.1f}x" if theirs else ""
+        beside = f"   peer {1000 * theirs[job]:9.3f} ms   {theirs[job] / seconds:5.1f}x" if job in theirs else ""
         print(f"{job:20} {1000 * seconds:9.3f} ms{beside}")
 
 

@@ -155,8 +155,10 @@ TEST_CASE("an instrument over TCP gives the same as in process") {
     CHECK(measure(calibrated(simulator.address(), quick), {.scans = 4}).spectra == local.spectra);
 
     Instrument remote = Instrument::open(simulator.address());
+    CHECK_FAILS(Instrument::open(simulator.address()), device, "in use");
     simulator.close();
     CHECK_FAILS(measure(remote), disconnected, "V");
+    remote.close();
     CHECK_FAILS(Instrument::open(simulator.address()), disconnected, simulator.address());
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "albedo/axis.hpp"
 #include "albedo/progress.hpp"
@@ -28,6 +29,9 @@ struct CalibrationOptions {
     double dot_pitch_mm =
         0;  ///< Between the centres of neighbouring dots; needed unless the head has its own plate.
 
+    /// The known reflectance of coloured tiles, which a head is shown in this order to verify its bands.
+    std::vector<Spectrum> tiles{};
+
     int scans = 128;  ///< Averaged for each of a spectrometer's references.
     std::string apodisation = "norton-beer-medium";
     std::string phase = "mertz";
@@ -51,7 +55,7 @@ struct CalibrationInfo {
     double residual_px = 0;  ///< The worst band's RMS distance between its dots and its geometric fit.
 };
 
-enum class Reference { white, dark, dots };
+enum class Reference { white, dark, dots, tile };
 
 struct Prompt {
     Reference reference = Reference::white;

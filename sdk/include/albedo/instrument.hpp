@@ -18,6 +18,9 @@ struct InstrumentInfo {
     std::string model{};
     std::string firmware{};
     bool simulated = false;
+
+    /// For a head from a rig file: "verified" once it has passed on coloured tiles, and else "unverified".
+    std::string band_identity{};
 };
 
 class Connection;
@@ -25,7 +28,7 @@ class Connection;
 /// An open head or spectrometer. It does one thing at a time, and refuses a second.
 class Instrument {
 public:
-    /// For example "virtual:head", "virtual:ftnir?samples=kernels.csv" or "tcp://host:port".
+    /// For example "virtual:head", "tcp://host:port", or the path of a rig file.
     static Instrument open(const std::string& address);
 
     InstrumentInfo info() const;

@@ -1,0 +1,60 @@
+#include <array>
+
+#include <fmt/core.h>
+
+#include "commands.hpp"
+#include "terminal.hpp"
+
+namespace cli {
+
+Result devices(const Arguments& arguments) {
+    if (arguments.wait_s > 0) albedo::wait_for_device_change(arguments.wait_s);
+    Result result{{{"devices", Json::array()}}};
+    for (const albedo::DeviceInfo& device : albedo::list_devices()) {
+        result.json["devices"].push_back({{"address", device.address},
+                                          {"model", device.model},
+                                          {"accessible", device.problem.empty()},
+                                          {"problem", device.problem}});
+        result.text += fmt::format("{:<20} {}{}{}\n", device.address, device.model,
+                                   device.problem.empty() ? "" : ": ", device.problem);
+    }
+    result.text += fmt::format("{} on USB. Those on a network or a serial port are not looked for.",
+                               result.json["devices"].size());
+    return result;
+}
+
+Result drivers(const Arguments& /*arguments*/) {
+    Result result;
+    for (const albedo::DriverInfo& driver : albedo::list_drivers()) {
+        result.json["drivers"].push_back({{"name", driver.name},
+                                          {"summary", driver.summary},
+                                          {"plugin", driver.plugin},
+                                          {"loaded", driver.problem.empty()},
+                                          {"problem", driver.problem}});
+        result.text += fmt::format("{}{:<12} {}", result.text.empty() ? "" : "\n", driver.name,
+                                   driver.problem.empty()
+                                       ? driver.summary
+                                       : fmt::format("{} failed to load: {}", driver.plugin, driver.problem));
+    }
+    return result;
+}
+
+Result check_driver(const Arguments& arguments) {
+    catch_interrupts();
+    constexpr std::array statuses{"passed", "failed", "skipped"};
+    Result result{{{"passed", 0}, {"failed", 0}, {"skipped", 0}}};
+    for (const albedo::CheckResult& check :
+         albedo::check_driver(arguments.address, {progress_bar("Checking")})) {
+        const char* status = statuses.at(static_cast<std::size_t>(check.status));
+        result.json[status] = result.json[status].get<int>() + 1;
+        result.json["checks"].push_back({{"name", check.name}, {"status", status}, {"detail", check.detail}});
+        result.text +=
+            fmt::format("{:<8} {}{}{}\n", status, check.name, check.detail.empty() ? "" : ": ", check.detail);
+    }
+    result.text += fmt::format("{} passed, {} failed, {} skipped.", result.json["passed"].get<int>(),
+                               result.json["failed"].get<int>(), result.json["skipped"].get<int>());
+    result.passed = result.json["failed"] == 0;
+    return result;
+}
+
+}  // namespace cli

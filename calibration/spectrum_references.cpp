@@ -1,0 +1,102 @@
+#include "calibration/spectrum_references.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/fail.hpp"
+#include "core/statistics.hpp"
+
+namespace albedo::calibration {
+namespace {
+
+struct Mean {
+    std::vector<double> values;
+    std::vector<double> errors2;
+};
+
+Mean mean_of(const SpectrumFormat& format, const Scans& scans, std::size_t points) {
+    Mean result{std::vector<double>(points), std::vector<double>(points)};
+    const std::size_t count = scans.directions.size();
+    std::vector<double> column(count);
+    for (std::size_t point = 0; point < points && count > 0; ++point) {
+        for (std::size_t scan = 0; scan < count; ++scan) {
+            const double value = scans.counts[scan * points + point];
+            column[scan] = format.absorbance                                     ? std::pow(10.0, -value)
+                           : format.full_scale > 0 && value >= format.full_scale ? not_a_number
+                                                                                 : value;
+        }
+        const double level = result.values[point] = mean(column);
+        if (count > 1)
+            for (const double value : column)
+                result.errors2[point] +=
+                    std::pow(value - level, 2) / static_cast<double>(count * (count - 1));
+    }
+    return result;
+}
+
+double linear(const SpectrumFormat& format, double counts) {
+    double response = format.nonlinearity.empty() ? 1 : 0;
+    for (auto k = format.nonlinearity.rbegin(); k != format.nonlinearity.rend(); ++k)
+        response = response * counts + *k;
+    return response > 0 ? counts / response : not_a_number;
+}
+
+std::size_t count_nan(const std::vector<double>& values) {
+    return std::ranges::count_if(values, [](double value) { return std::isnan(value); });
+}
+
+void check_axis(const Axis& axis, const Scans& scans) {
+    const auto close = [](double a, double b) { return std::abs(a - b) <= 1e-6 * a; };
+    if (axis.unit != scans.axis.unit || !std::ranges::equal(axis.values, scans.axis.values, close))
+        fail(ErrorCode::calibration, "the device now gives {}, and gave {} for the white; calibrate again",
+             scans.axis.describe(), axis.describe());
+}
+
+}  // namespace
+
+void check_white(const SpectrumFormat& format, const Scans& white) {
+    const std::vector<double> values = mean_of(format, white, white.axis.size()).values;
+    if (count_nan(values) * 50 > values.size())
+        fail(ErrorCode::calibration, "the white saturates at {} points; shorten the integration time",
+             count_nan(values));
+    if (format.absorbance && !(std::abs(median(values) - 1) < 0.01))
+        fail(ErrorCode::calibration,
+             "the white reads {:.3f} against its own background; keep it still, and let the instrument warm "
+             "up",
+             median(values));
+}
+
+SpectrumReferences average_references(const SpectrumFormat& format, const Scans& white, const Scans& dark) {
+    if (!dark.directions.empty()) check_axis(white.axis, dark);
+    const std::size_t points = white.axis.size();
+    const Mean bright = mean_of(format, white, points);
+    const Mean offset = mean_of(format, dark, points);
+    SpectrumReferences references{format, white.axis, std::vector<double>(points, 1), offset.values,
+                                  std::vector<double>(points, 1)};
+    for (std::size_t i = 0; i < points && !format.absorbance; ++i) {
+        const double signal = bright.values[i] - offset.values[i];
+        references.white[i] = signal > 3 * std::sqrt(bright.errors2[i] + offset.errors2[i])
+                                  ? linear(format, signal)
+                                  : not_a_number;
+    }
+    if (references.invalid_count() * 2 > points || median(offset.values) > 0.7 * median(bright.values))
+        fail(ErrorCode::calibration,
+             "the white is not clearly above the dark; check the lamp, and that the beam was blocked");
+    return references;
+}
+
+std::size_t SpectrumReferences::invalid_count() const {
+    return count_nan(white);
+}
+
+Reflectance SpectrumReferences::operator()(const Scans& scans) const {
+    check_axis(axis, scans);
+    Reflectance result{mean_of(format, scans, axis.size()).values};
+    for (std::size_t i = 0; double& value : result.values) {
+        value = linear(format, value - dark[i]) / white[i] * white_reflectance[i];
+        ++i;
+    }
+    return result;
+}
+
+}  // namespace albedo::calibration

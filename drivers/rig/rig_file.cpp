@@ -1,0 +1,98 @@
+// The TOML file that pairs a camera with lights. All of it is checked before any device is opened.
+#include <algorithm>
+#include <cmath>
+
+#include "core/files.hpp"
+#include "core/toml.hpp"
+#include "drivers/registry.hpp"
+#include "drivers/rig/stepped_head.hpp"
+
+namespace albedo::drivers {
+namespace {
+
+struct RigFile {
+    std::string camera;
+    std::vector<std::string> lights;
+    std::vector<WiredBand> bands;
+};
+
+void check_keys(const toml::table& table, const std::vector<std::string>& known) {
+    for (const auto& [key, value] : table)
+        if (std::ranges::count(known, key.str()) == 0)
+            fail(ErrorCode::format, "line {}: '{}' is not one of: {}", value.source().begin.line, key.str(),
+                 join(known));
+}
+
+template <class Value>
+Value required(const toml::table& table, const char* key) {
+    const auto value = table[key].value<Value>();
+    if (!value)
+        fail(ErrorCode::format, "line {}: '{}' is missing, or is not {}", table.source().begin.line, key,
+             std::is_same_v<Value, std::string> ? "text"
+             : std::is_same_v<Value, int>       ? "a whole number"
+                                                : "a number");
+    return *value;
+}
+
+double positive(const toml::table& table, const char* key, std::optional<double> fallback = std::nullopt) {
+    if (fallback && !table.contains(key)) return *fallback;
+    const auto value = required<double>(table, key);
+    if (!(value > 0 && value < 1e9))
+        fail(ErrorCode::format, "line {}: '{}' must be above 0", table.get(key)->source().begin.line, key);
+    return value;
+}
+
+void add_band(RigFile& rig, const toml::table& table) {
+    check_keys(table, {"wavelength_nm", "light", "channel", "pulse_us", "level_percent", "rating_amps"});
+    const auto address = required<std::string>(table, "light");
+    if (std::ranges::count(rig.lights, address) == 0) rig.lights.push_back(address);
+    const WiredBand band{
+        static_cast<std::size_t>(std::ranges::find(rig.lights, address) - rig.lights.begin()),
+        {required<int>(table, "channel"), positive(table, "wavelength_nm"),
+         positive(table, "level_percent", 100), positive(table, "rating_amps", 0)},
+        Microseconds(std::lround(positive(table, "pulse_us")))};
+    for (const WiredBand& other : rig.bands) {
+        // A CoolLED has several wavelengths on one channel, and reports which is loaded.
+        const bool same_led = other.light == band.light && other.channel.number == band.channel.number &&
+                              Address(address).scheme() != "coolled";
+        if (same_led || other.channel.wavelength_nm == band.channel.wavelength_nm)
+            fail(ErrorCode::format, "line {}: this band has the {} of an earlier one",
+                 table.source().begin.line, same_led ? "channel" : "wavelength");
+    }
+    rig.bands.push_back(band);
+}
+
+RigFile parse_rig(const std::string& text) {
+    const toml::table file = parse_toml(text);
+    check_keys(file, {"camera", "band"});
+    RigFile rig{required<std::string>(file, "camera")};
+    if (!file["band"].is_array_of_tables()) fail(ErrorCode::format, "the rig has no [[band]]");
+    for (const toml::node& band : *file["band"].as_array()) add_band(rig, *band.as_table());
+    return rig;
+}
+
+template <class Part>
+std::unique_ptr<Device> open_part(const std::string& address, Part* (Device::*part)(), const char* kind,
+                                  const Deadline& deadline) {
+    return concerning(address, [&] {
+        if (Address(address).scheme().empty())
+            fail(ErrorCode::usage, "a part of a rig needs a driver's address");
+        std::unique_ptr<Device> device = open_device(address, deadline);
+        if (!((*device).*part)()) fail(ErrorCode::usage, "it cannot be the {} of a rig", kind);
+        return device;
+    });
+}
+
+}  // namespace
+
+std::unique_ptr<Device> open_rig(const std::string& path, const Deadline& deadline) {
+    RigFile rig = parse_rig(read_text(path));
+    std::vector<std::unique_ptr<Device>> lights(rig.lights.size());
+    std::ranges::transform(rig.lights, lights.begin(), [&](const std::string& address) {
+        return open_part(address, &Device::lamp, "light", deadline);
+    });
+    return make_stepped_head(open_part(rig.camera, &Device::imager, "camera", deadline), std::move(lights),
+                             std::move(rig.bands));
+}
+
+}  // namespace albedo::drivers
