@@ -1,21 +1,14 @@
 import resource
 import signal
-import time
 from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
+from command import wait_until
 from silx.io import nxdata
 
 INSTRUMENTS = ["virtual:head?size=200&bands=3", "virtual:ftnir"]
-
-
-def wait_for(pattern, count):
-    deadline = time.monotonic() + 120
-    while len(list(Path().glob(pattern))) < count:
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 @pytest.mark.parametrize(
@@ -56,7 +49,7 @@ def test_an_interrupted_run_is_valid_and_can_be_resumed(albedo, address, ending)
     albedo("calibrate", address, "--yes")
     with albedo.start("measure", address, "--out", "run", "--count", 100_000, "--scans", 4) as process:
         try:
-            wait_for("run/captures/0*.h5", 2)
+            wait_until(lambda: len(list(Path("run/captures").glob("0*.h5"))) >= 2)
         finally:
             process.send_signal(ending)
             process.communicate(timeout=120)
