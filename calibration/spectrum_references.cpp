@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/fail.hpp"
 #include "core/statistics.hpp"
@@ -36,8 +37,8 @@ Mean mean_of(const SpectrumFormat& format, const Scans& scans, std::size_t point
 
 double linear(const SpectrumFormat& format, double counts) {
     double response = format.nonlinearity.empty() ? 1 : 0;
-    for (auto k = format.nonlinearity.rbegin(); k != format.nonlinearity.rend(); ++k)
-        response = response * counts + *k;
+    double power = 1;
+    for (const double k : format.nonlinearity) response += k * std::exchange(power, power * counts);
     return response > 0 ? counts / response : not_a_number;
 }
 

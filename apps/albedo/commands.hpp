@@ -12,7 +12,7 @@ namespace cli {
 using Json = nlohmann::ordered_json;
 
 /// What a command prints: one or the other.
-struct Result {
+struct Result {  // NOLINT(bugprone-exception-escape): the JSON library's destructor allocates
     Json json;
     std::string text;
     bool passed = true;

@@ -54,8 +54,8 @@ public:
     Light* light() override { return this; }
 
 private:
-    Lamp& lamp(std::size_t light) const { return *lights_[light]->lamp(); }
-    PulseLimits limits_of(const WiredBand& band) const { return lamp(band.light).limits(band.channel); }
+    Lamp& lamp_of(std::size_t light) const { return *lights_[light]->lamp(); }
+    PulseLimits limits_of(const WiredBand& band) const { return lamp_of(band.light).limits(band.channel); }
 
     std::vector<Led> leds() const override { return leds_; }
     Sensor sensor() const override { return imager_.sensor(); }
@@ -85,7 +85,7 @@ private:
         std::optional<Error> failure;
         for (std::size_t light = 0; light < lights_.size(); ++light) {
             try {
-                lamp(light).off(Deadline(2s));
+                lamp_of(light).off(Deadline(2s));
             } catch (const Error& error) {
                 failure = Error(error.code(),
                                 fmt::format("{}: {}", lights_[light]->description().serial, error.what()));
@@ -159,13 +159,13 @@ private:
     Strobe prepare(Strobe strobe, const Deadline& deadline) {
         const WiredBand* band = strobe.led == no_led ? nullptr : &bands_[strobe.led];
         if (selected_ && (!band || band->light != selected_)) {
-            lamp(*selected_).off(deadline);
+            lamp_of(*selected_).off(deadline);
             selected_.reset();
         }
         strobe.exposure = imager_.set_exposure(strobe.exposure, deadline);
         if (!band) return strobe;
         selected_ = band->light;
-        const Microseconds applied = lamp(band->light).select(band->channel, strobe.pulse, deadline);
+        const Microseconds applied = lamp_of(band->light).select(band->channel, strobe.pulse, deadline);
         // A controller's own rounding is calibrated with the rest, so long as it stays the same.
         if (rounded_.try_emplace({strobe.led, strobe.pulse}, applied).first->second != applied)
             strobe.pulse = applied;

@@ -154,8 +154,8 @@ private:
     ScanTag next_scan(std::span<double> values, const Deadline& deadline) override {
         const Tag tag = next_tag(deadline);
         const Microseconds previous = std::exchange(last_integration_, integration_);
-        double time =
-            (breaks("uses a new integration time from the first scan on") ? previous : integration_) / 1.0ms;
+        auto time = static_cast<double>(
+            (breaks("uses a new integration time from the first scan on") ? previous : integration_) / 1ms);
         if (breaks("is linear in the integration time")) time = time * time / 20;
         for (int i = 0; double& value : values) {
             value = 500 + (lamp_on_ ? time * (1000 + 10 * i) : 0) + static_cast<double>(random_() % 5);
