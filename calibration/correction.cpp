@@ -40,7 +40,7 @@ HWY_INLINE Vector lerp(Vector from, Vector to, Vector share) {
 /// A sensor row's counts and references.
 template <class Sample>
 struct SensorRow {
-    SensorRow(const RawBand<Sample>& band, int row) : last(band.width - 1) {
+    SensorRow(const RawBand<Sample>& band, int row) {
         const FlatField<Sample>& field = band.flat_field;
         const std::size_t start = static_cast<std::size_t>(std::clamp(row, 0, band.height - 1)) * band.width;
         counts = band.counts.data() + start;
@@ -57,14 +57,13 @@ struct SensorRow {
     const Sample* counts;
     const Sample* whites;
     const Sample* darks;
-    int last;
 };
 
 /// Converts whole vectors from `x` on, and returns where it stopped.
 template <class Tag, class Sample>
 HWY_INLINE int reflect_vectors(Tag tag, const RawBand<Sample>& band, int row, int x, int end, float* out) {
     const FlatField<Sample>& field = band.flat_field;
-    const auto [counts, whites, darks, last] = SensorRow<Sample>(band, row);
+    const auto [counts, whites, darks] = SensorRow<Sample>(band, row);
     const auto steps_per_count = hn::Set(tag, static_cast<float>(1 / field.counts_per_step));
     const auto saturation = hn::Set(tag, static_cast<float>(field.saturation));
     const auto lowest = hn::Set(tag, static_cast<float>(field.dark_reflectance));
@@ -107,18 +106,18 @@ struct Ring {
     float* at(int x, int y) const {
         return values + static_cast<std::ptrdiff_t>(y & row_mask) * stride + (x - left);
     }
+
+    /// The index of column `whole_x` in row `y` + `whole_y`.
+    HWY_INLINE auto offsets(Vector whole_x, Vector whole_y, int y) const {
+        const hn::RebindToSigned<Floats> ints;
+        const auto rows =
+            hn::And(hn::Add(hn::NearestInt(whole_y), hn::Set(ints, y)), hn::Set(ints, row_mask));
+        return hn::Add(hn::Mul(rows, hn::Set(ints, stride)),
+                       hn::Sub(hn::NearestInt(whole_x), hn::Set(ints, left)));
+    }
 };
 
-/// Bilinear interpolation where the shifts, less (`base_x`, `base_y`), all lie from 0 up to 1.
-HWY_INLINE Vector sample_in_place(const Ring& ring, int base_x, int base_y, Vector over_x, Vector over_y) {
-    const auto along = [&](int row) HWY_ATTR {
-        const float* pixels = ring.at(base_x, base_y + row);
-        return lerp(hn::LoadU(Floats(), pixels), hn::LoadU(Floats(), pixels + 1), over_x);
-    };
-    return lerp(along(0), along(1), over_y);
-}
-
-/// The same where the shifts, less (`base_x`, `base_y`), all lie from 0 up to 2: each lane then
+/// Bilinear interpolation where the shifts, less (`base_x`, `base_y`), all lie from 0 up to 2: each lane then
 /// finds its four pixels among nine plain loads, which are much quicker than gathers.
 HWY_INLINE Vector sample_nearby(const Ring& ring, int base_x, int base_y, Vector over_x, Vector over_y) {
     const Floats tag;
@@ -144,52 +143,93 @@ HWY_INLINE Vector sample_anywhere(const Ring& ring, int base_x, int base_y, Vect
     const Vector whole_x = hn::Floor(over_x);
     const Vector whole_y = hn::Floor(over_y);
     const auto along = [&](int row) HWY_ATTR {
-        const auto rows = hn::And(hn::Add(hn::ConvertTo(ints, whole_y), hn::Set(ints, base_y + row)),
-                                  hn::Set(ints, ring.row_mask));
-        const auto index = hn::Add(hn::Mul(rows, hn::Set(ints, ring.stride)),
-                                   hn::Add(hn::ConvertTo(ints, whole_x), hn::Iota(ints, base_x - ring.left)));
+        const auto index = hn::Add(ring.offsets(whole_x, whole_y, base_y + row), hn::Iota(ints, base_x));
         return lerp(hn::GatherIndex(tag, ring.values, index), hn::GatherIndex(tag, ring.values + 1, index),
                     hn::Sub(over_x, whole_x));
     };
     return lerp(along(0), along(1), hn::Sub(over_y, whole_y));
 }
 
-/// One undistorted row, over `cells` cells of the warp from `x` on, given the shifts at their ends. It is all
-/// arithmetic, so it also fetches the memory that a later row needs.
+/// The warp's nodes along one undistorted row. Each list has room for a vector beyond its end.
+struct RowNodes {
+    float* shift_x;
+    float* shift_y;
+    float* part_x;  ///< What the shift has beyond whole pixels.
+    float* part_y;
+    std::int32_t* upper;  ///< From a pixel's own column to its upper left source in the ring,
+    std::int32_t* lower;  ///< and to its lower left.
+
+    void locate(Ring ring, int y, int count) const {
+        const Floats tag;
+        const hn::RebindToSigned<Floats> ints;
+        for (int i = 0; i < count; i += static_cast<int>(hn::Lanes(tag))) {
+            const Vector across = hn::LoadU(tag, shift_x + i);
+            const Vector down = hn::LoadU(tag, shift_y + i);
+            const Vector whole_x = hn::Floor(across);
+            const Vector whole_y = hn::Floor(down);
+            hn::StoreU(hn::Sub(across, whole_x), tag, part_x + i);
+            hn::StoreU(hn::Sub(down, whole_y), tag, part_y + i);
+            hn::StoreU(ring.offsets(whole_x, whole_y, y), ints, upper + i);
+            hn::StoreU(ring.offsets(whole_x, whole_y, y + 1), ints, lower + i);
+        }
+    }
+};
+
+HWY_INLINE Vector along_cell(float first, float last, int pixel) {
+    const Floats tag;
+    return lerp(hn::Set(tag, first), hn::Set(tag, last),
+                hn::Mul(hn::Iota(tag, pixel), hn::Set(tag, 1.0F / Warp::spacing)));
+}
+
+/// One undistorted row, over `cells` cells of the warp from `x` on. It is all arithmetic, so it also fetches
+/// the memory that a later row needs.
 template <bool PastCache, class Sample>
-HWY_NOINLINE void sample_row(Ring ring, int x, int y, const float* shift_x, const float* shift_y, int cells,
-                             SensorRow<Sample> later, float* out) {
+HWY_NOINLINE void sample_row(Ring ring, int x, int y, RowNodes nodes, int cells, SensorRow<Sample> later,
+                             float* out) {
     const Floats tag;
     for (int cell = 0; cell < cells; ++cell, x += Warp::spacing, out += Warp::spacing) {
-        const float x0 = shift_x[cell];
-        const float y0 = shift_y[cell];
-        const float x1 = shift_x[cell + 1];
-        const float y1 = shift_y[cell + 1];
-        const float least_x = std::floor(std::min(x0, x1));
-        const float least_y = std::floor(std::min(y0, y1));
-        const float spread = std::max(std::max(x0, x1) - least_x, std::max(y0, y1) - least_y);
-        const int base_x = x + static_cast<int>(least_x);
-        const int base_y = y + static_cast<int>(least_y);
-        later.prefetch(std::clamp(base_x + Warp::spacing / 2, 0, later.last));
-        const auto sample_cell = [&](auto sample) HWY_ATTR {
+        later.prefetch(x);
+        const auto fill = [&](auto sample) HWY_ATTR {
             for (int i = 0; i < Warp::spacing; i += static_cast<int>(hn::Lanes(tag))) {
-                const Vector share = hn::Mul(hn::Iota(tag, i), hn::Set(tag, 1.0F / Warp::spacing));
-                const Vector values =
-                    sample(ring, base_x + i, base_y,
-                           hn::MulAdd(hn::Set(tag, x1 - x0), share, hn::Set(tag, x0 - least_x)),
-                           hn::MulAdd(hn::Set(tag, y1 - y0), share, hn::Set(tag, y0 - least_y)));
                 if constexpr (PastCache)
-                    hn::Stream(values, tag, out + i);
+                    hn::Stream(sample(i), tag, out + i);
                 else
-                    hn::StoreU(values, tag, out + i);
+                    hn::StoreU(sample(i), tag, out + i);
             }
         };
-        if (spread < 1)
-            sample_cell([](auto... all) HWY_ATTR { return sample_in_place(all...); });
-        else if (spread < 2)
-            sample_cell([](auto... all) HWY_ATTR { return sample_nearby(all...); });
+        // In most cells the whole pixels of the shift do not change.
+        if (nodes.upper[cell] == nodes.upper[cell + 1]) {
+            const float* upper = ring.values + (x + nodes.upper[cell]);
+            const float* lower = ring.values + (x + nodes.lower[cell]);
+            const float x0 = nodes.part_x[cell];
+            const float x1 = nodes.part_x[cell + 1];
+            const float y0 = nodes.part_y[cell];
+            const float y1 = nodes.part_y[cell + 1];
+            fill([&](int i) HWY_ATTR {
+                const Vector share = along_cell(x0, x1, i);
+                return lerp(lerp(hn::LoadU(tag, upper + i), hn::LoadU(tag, upper + i + 1), share),
+                            lerp(hn::LoadU(tag, lower + i), hn::LoadU(tag, lower + i + 1), share),
+                            along_cell(y0, y1, i));
+            });
+            continue;
+        }
+        const float least_x = std::floor(std::min(nodes.shift_x[cell], nodes.shift_x[cell + 1]));
+        const float least_y = std::floor(std::min(nodes.shift_y[cell], nodes.shift_y[cell + 1]));
+        const float x0 = nodes.shift_x[cell] - least_x;
+        const float x1 = nodes.shift_x[cell + 1] - least_x;
+        const float y0 = nodes.shift_y[cell] - least_y;
+        const float y1 = nodes.shift_y[cell + 1] - least_y;
+        const int base_x = x + static_cast<int>(least_x);
+        const int base_y = y + static_cast<int>(least_y);
+        if (std::max(std::max(x0, x1), std::max(y0, y1)) < 2)
+            fill([&](int i) HWY_ATTR {
+                return sample_nearby(ring, base_x + i, base_y, along_cell(x0, x1, i), along_cell(y0, y1, i));
+            });
         else
-            sample_cell([](auto... all) HWY_ATTR { return sample_anywhere(all...); });
+            fill([&](int i) HWY_ATTR {
+                return sample_anywhere(ring, base_x + i, base_y, along_cell(x0, x1, i),
+                                       along_cell(y0, y1, i));
+            });
     }
 }
 
@@ -243,12 +283,14 @@ void correct_region(const RawBand<Sample>& band, Region region, float* out) {
 
     thread_local std::vector<float> scratch;
     const std::size_t ring_size = static_cast<std::size_t>(stride) * ring_rows;
-    scratch.resize(
-        std::max(scratch.size(), ring_size + static_cast<std::size_t>(nodes.width) * (spacing + 2)));
+    const std::size_t list_size = nodes.width + spacing;
+    scratch.resize(std::max(scratch.size(), ring_size + list_size * (4 + spacing)));
+    thread_local std::vector<std::int32_t> offsets;
+    offsets.resize(std::max(offsets.size(), 2 * list_size));
     const Ring ring{scratch.data(), nodes.x * spacing + across.least, stride, ring_rows - 1};
-    float* shift_x = scratch.data() + ring_size;
-    float* shift_y = shift_x + nodes.width;
-    float* line = shift_y + nodes.width;
+    const auto list = [&](std::size_t index) { return &scratch[ring_size + index * list_size]; };
+    const RowNodes row_nodes{list(0), list(1), list(2), list(3), offsets.data(), &offsets[list_size]};
+    float* line = list(4);
 
     // Only the pixels that the region needs are converted. Lanes outside it work on leftovers, and are
     // dropped.
@@ -269,15 +311,16 @@ void correct_region(const RawBand<Sample>& band, Region region, float* out) {
         const float* above_x = &warp.shift_x[y / spacing * columns + nodes.x];
         const float* above_y = &warp.shift_y[y / spacing * columns + nodes.x];
         for (int i = 0; i < nodes.width; ++i) {
-            shift_x[i] = above_x[i] + share * (above_x[i + columns] - above_x[i]);
-            shift_y[i] = above_y[i] + share * (above_y[i + columns] - above_y[i]);
+            row_nodes.shift_x[i] = above_x[i] + share * (above_x[i + columns] - above_x[i]);
+            row_nodes.shift_y[i] = above_y[i] + share * (above_y[i + columns] - above_y[i]);
         }
+        row_nodes.locate(ring, y, nodes.width);
         const SensorRow later(band, next_row + rows_ahead);
         if (direct) {
-            sample_row<true>(ring, nodes.x * spacing, y, shift_x, shift_y, cells, later, out);
+            sample_row<true>(ring, nodes.x * spacing, y, row_nodes, cells, later, out);
             continue;
         }
-        sample_row<false>(ring, nodes.x * spacing, y, shift_x, shift_y, cells, later, line);
+        sample_row<false>(ring, nodes.x * spacing, y, row_nodes, cells, later, line);
         if (outgrows_cache)
             stream_row(line + region.x % spacing, region.width, out);
         else

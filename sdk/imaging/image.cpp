@@ -25,7 +25,7 @@ void Image::check(Region region) const {
 Cube Image::cube() const {
     static const BufferPool pool(1);
     Cube result(info, pool.take<float>(bands() * frame().pixels()));
-    const std::vector<Region> pieces = strips(frame(), 640);
+    const std::vector<Region> pieces = strips(frame(), (info.height + 1) / 2);
     parallel_for(bands() * pieces.size(), [&](std::size_t index) {
         const std::size_t band = index / pieces.size();
         const Region piece = pieces[index % pieces.size()];
