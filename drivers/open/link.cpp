@@ -112,14 +112,27 @@ void Link::keep_alive(const Deadline& deadline) {
     if (unanswered_trigger_) send(Type::trigger, *unanswered_trigger_, 0, deadline);
 }
 
-wire::Packet Link::next_event(const Deadline& deadline) {
+wire::Packet Link::next_event(bool within_record, const Deadline& deadline) {
+    std::optional<Clock::time_point> first_health_at;
     heard_at_ = Clock::now();
     while (true) {
-        if (Clock::now() - sent_at_ >= heartbeat_interval) keep_alive(deadline);
+        if (Clock::now() - sent_at_ >= heartbeat_interval) {
+            keep_alive(deadline);
+            if (within_record || records_ > 0) send(Type::health, new_request_id(), 0, deadline);
+        }
         if (const auto packet = receive(deadline.within(heartbeat_interval / 2))) {
             if ((packet->type & wire::reply_bit) == 0) return *packet;
             if (packet->request_id == unanswered_trigger_) unanswered_trigger_.reset();
-            accepted(*packet);
+            wire::Health health;
+            if (wire::Reader(accepted(*packet))(health) &&
+                packet->type == (static_cast<std::uint8_t>(Type::health) | wire::reply_bit)) {
+                // It comes behind the events before it, and a device that can answer does not pause within a
+                // record.
+                first_health_at = first_health_at.value_or(Clock::now());
+                if (health.state != wire::State::running ||
+                    (within_record && Clock::now() - *first_health_at > 1s))
+                    fail(ErrorCode::capture, "the end of a frame or scan was lost on the way");
+            }
         }
         if (Clock::now() - heard_at_ > silence_limit)
             fail(ErrorCode::disconnected, "the device has gone silent; check its cable and power");
@@ -131,7 +144,7 @@ wire::Record Link::next_record(std::span<std::byte> data, const Deadline& deadli
     std::optional<wire::Record> record;
     std::size_t filled = 0;
     while (!record || filled < data.size()) {
-        const wire::Packet packet = next_event(deadline);
+        const wire::Packet packet = next_event(record.has_value(), deadline);
         wire::Reader read(packet.payload);
         if (is(packet, Type::done)) {
             wire::Done done;

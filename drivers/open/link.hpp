@@ -50,7 +50,9 @@ private:
     void send(wire::Type type, std::uint16_t request_id, std::size_t length, const Deadline& deadline);
     wire::Bytes exchange(wire::Type type, std::size_t length, const Deadline& deadline);
     void keep_alive(const Deadline& deadline);
-    wire::Packet next_event(const Deadline& deadline);
+
+    /// Once a sequence has begun, a pause in it makes the host ask whether it still runs.
+    wire::Packet next_event(bool within_record, const Deadline& deadline);
 
     void drop_if_cut_short();
 
