@@ -45,6 +45,7 @@ class runtime_error {};
 %template(Counts) std::vector<std::size_t>;
 %template(Doubles) std::vector<double>;
 %template(Fields) std::map<std::string, std::string>;
+%template(Gaps) std::vector<albedo::Gap>;
 %template(Points) std::vector<albedo::Point>;
 %template(PredictionList) std::vector<albedo::Prediction>;
 %template(Regions) std::vector<albedo::Region>;

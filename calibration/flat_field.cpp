@@ -15,16 +15,12 @@ constexpr float invalid = std::numeric_limits<float>::quiet_NaN();
 /// A pixel that responds less than this, against the band's median, is dead.
 constexpr double weakest_response = 0.1;
 
-/// The golden ratio's multiples never fall in step with the rows.
 template <class Sample>
 std::vector<double> spread_sample(std::span<const Sample> frame) {
     constexpr std::size_t count = 4096;
     std::vector<double> values;
     for (std::size_t i = 0; i < std::min(count, frame.size()); ++i) {
-        const double place = std::fmod(static_cast<double>(i) * 0.6180339887498949, 1.0);
-        const double value = frame[frame.size() <= count
-                                       ? i
-                                       : static_cast<std::size_t>(place * static_cast<double>(frame.size()))];
+        const double value = frame[frame.size() <= count ? i : spread_index(i, frame.size())];
         if (!std::isnan(value)) values.push_back(value);
     }
     return values;

@@ -42,10 +42,6 @@ double linear(const SpectrumFormat& format, double counts) {
     return response > 0 ? counts / response : not_a_number;
 }
 
-std::size_t count_nan(const std::vector<double>& values) {
-    return std::ranges::count_if(values, [](double value) { return std::isnan(value); });
-}
-
 void check_axis(const Axis& axis, const Scans& scans) {
     const auto close = [](double a, double b) { return std::abs(a - b) <= 1e-6 * a; };
     if (axis.unit != scans.axis.unit || !std::ranges::equal(axis.values, scans.axis.values, close))

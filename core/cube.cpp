@@ -6,6 +6,7 @@
 
 #include "core/buffer_pool.hpp"
 #include "core/fail.hpp"
+#include "core/statistics.hpp"
 
 namespace albedo {
 namespace {
@@ -38,7 +39,7 @@ std::vector<double> Cube::spectrum(int x, int y) const {
 }
 
 std::size_t Cube::invalid_count() const {
-    return std::ranges::count_if(values(), [](float value) { return std::isnan(value); });
+    return count_nan(values());
 }
 
 }  // namespace albedo

@@ -8,7 +8,6 @@
 #include <utility>
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "core/fail.hpp"
@@ -125,8 +124,11 @@ AppendFile::AppendFile(Path path)
     : path_(std::move(path)),
       descriptor_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
     if (descriptor_ < 0) cannot("write", path_);
-    if (::flock(descriptor_, LOCK_EX | LOCK_NB) != 0) {
+    // Unlike that of flock, this lock can be seen without being taken.
+    if (const flock whole{.l_type = F_WRLCK}; ::fcntl(descriptor_, F_OFD_SETLK, &whole) != 0) {
+        const int reason = errno;
         ::close(descriptor_);
+        if (reason != EAGAIN && reason != EACCES) cannot("lock", path_, reason);
         fail(ErrorCode::file, "{} is being written by another program; wait for it to finish",
              path_.string());
     }
@@ -134,6 +136,19 @@ AppendFile::AppendFile(Path path)
 
 AppendFile::~AppendFile() {
     ::close(descriptor_);
+}
+
+bool AppendFile::is_held(const Path& path) {
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return false;
+    flock whole{.l_type = F_RDLCK};
+    const bool held = ::fcntl(descriptor, F_OFD_GETLK, &whole) == 0 && whole.l_type != F_UNLCK;
+    ::close(descriptor);
+    return held;
+}
+
+void AppendFile::clear() {
+    if (::ftruncate(descriptor_, 0) != 0) cannot("write", path_);
 }
 
 void AppendFile::append(std::string_view bytes) {

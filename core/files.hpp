@@ -56,7 +56,10 @@ public:
     AppendFile& operator=(const AppendFile&) = delete;
     ~AppendFile();
 
+    static bool is_held(const Path& path);
+
     void append(std::string_view bytes);
+    void clear();
 
 private:
     Path path_;

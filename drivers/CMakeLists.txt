@@ -15,10 +15,11 @@ albedo_module(drivers
     SOURCES conformance/burst_checks.cpp conformance/head_checks.cpp conformance/probe.cpp
             conformance/spectrometer_checks.cpp conformance/suite.cpp
             coolled/coolled.cpp device.cpp gardasoft/gardasoft.cpp neospectra/neospectra.cpp ocean/ocean.cpp
-            open/link.cpp open/open_device.cpp open/server.cpp opus/opus.cpp
+            open/link.cpp open/open_device.cpp open/open_lamp.cpp open/server.cpp opus/opus.cpp
             plugins/host.cpp plugins/loader.cpp plugins/plugin_device.cpp registry.cpp
             rig/rig_file.cpp rig/stepped_head.cpp
-            transports/byte_stream.cpp transports/dialogue.cpp transports/serial.cpp transports/sockets.cpp transports/usb.cpp
+            transports/byte_stream.cpp transports/dialogue.cpp transports/recording.cpp transports/serial.cpp
+            transports/sockets.cpp transports/usb.cpp
     PUBLIC albedo_core albedo_wire
     PRIVATE albedo_plugin Boost::headers PkgConfig::isal PkgConfig::toml PkgConfig::usb ${CMAKE_DL_LIBS})
 

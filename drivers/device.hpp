@@ -33,6 +33,9 @@ struct Description {
 };
 
 struct Sensor {
+    /// What a device says of itself decides allocations.
+    static constexpr std::size_t most_pixels = std::size_t{1} << 27;
+
     int width = 0;
     int height = 0;
     std::uint16_t saturation = 0;  ///< Counts from here up are clipped.

@@ -49,6 +49,9 @@ public:
     /// back.
     virtual Microseconds select(const Channel& channel, Microseconds pulse, const Deadline& deadline) = 0;
 
+    /// After the exposure. A controller that reports its pulses throws `capture` unless that one was fired.
+    virtual void confirm(const Deadline& /*deadline*/) {}
+
     /// Afterwards no channel lights, even during an exposure.
     virtual void off(const Deadline& deadline) = 0;
 };

@@ -18,21 +18,22 @@ bool speaks_open_protocol(const UsbEntry& entry) {
     return entry.class_code == 0xFF && entry.subclass == 0xA1 && entry.protocol == 0xBE;
 }
 
-std::unique_ptr<Device> open_tcp(Address& address, const Deadline& deadline) {
+std::unique_ptr<Device> open_tcp(Address& address, Tap& tap, const Deadline& deadline) {
     address.check_all_taken();
-    return open_protocol_device(connect_tcp(address.target(), 0, deadline), deadline);
+    return open_protocol_device([&] { return connect_tcp(address.target(), 0, deadline); }, tap, deadline);
 }
 
-std::unique_ptr<Device> open_port(Address& address, const Deadline& deadline) {
+std::unique_ptr<Device> open_port(Address& address, Tap& tap, const Deadline& deadline) {
     const int baud = address.take_integer("baud", 115'200, 300, 4'000'000);
     address.check_all_taken();
-    return open_protocol_device(open_serial(address.target(), baud), deadline);
+    return open_protocol_device([&] { return open_serial(address.target(), baud); }, tap, deadline);
 }
 
-std::unique_ptr<Device> open_usb(Address& address, const Deadline& deadline) {
+std::unique_ptr<Device> open_usb(Address& address, Tap& tap, const Deadline& deadline) {
     address.check_all_taken();
-    return open_protocol_device(UsbInterface(find_usb(address.target(), speaks_open_protocol)).stream(),
-                                deadline);
+    return open_protocol_device(
+        [&] { return UsbInterface(find_usb(address.target(), speaks_open_protocol)).stream(); }, tap,
+        deadline);
 }
 
 std::vector<Driver> built_in() {
@@ -80,12 +81,12 @@ std::vector<Driver> all_drivers() {
     return drivers;
 }
 
-std::unique_ptr<Device> open_device(const std::string& address, const Deadline& deadline) {
+std::unique_ptr<Device> open_device(const std::string& address, Tap& tap, const Deadline& deadline) {
     Address parsed(address);
-    if (parsed.scheme().empty() && lower(address).ends_with(".toml")) return open_rig(address, deadline);
+    if (parsed.scheme().empty() && lower(address).ends_with(".toml")) return open_rig(address, tap, deadline);
     const Driver driver = driver_for(parsed.scheme());
     std::shared_ptr<void> claim = claim_name(parsed.scheme() + ':' + parsed.target());
-    std::unique_ptr<Device> device = driver.open(parsed, deadline);
+    std::unique_ptr<Device> device = driver.open(parsed, tap, deadline);
     device->hold(std::move(claim));
     return device;
 }
@@ -100,6 +101,10 @@ std::vector<Attached> attached_devices() {
             devices.push_back({"ocean:" + entry.port, model, entry.problem});
     }
     return devices;
+}
+
+bool is_attached(const std::string& address) {
+    return std::ranges::count(attached_devices(), address, &Attached::address) == 1;
 }
 
 }  // namespace albedo::drivers

@@ -7,13 +7,14 @@
 
 #include "core/address.hpp"
 #include "drivers/device.hpp"
+#include "drivers/transports/tap.hpp"
 
 namespace albedo::drivers {
 
 struct Driver {
     std::string name;  ///< The scheme of its addresses.
     std::string summary;
-    std::function<std::unique_ptr<Device>(Address&, const Deadline&)> open;
+    std::function<std::unique_ptr<Device>(Address&, Tap&, const Deadline&)> open;
     std::string plugin;   ///< Its file, unless it is built in.
     std::string problem;  ///< Why that failed to load.
 };
@@ -21,15 +22,15 @@ struct Driver {
 std::vector<Driver> all_drivers();
 
 /// An address, or the path of a rig file. Throws if a program on this computer already has that address open.
-std::unique_ptr<Device> open_device(const std::string& address, const Deadline& deadline);
+std::unique_ptr<Device> open_device(const std::string& address, Tap& tap, const Deadline& deadline);
 
 // Each takes its options, and refuses any that are left over before it contacts the device.
-std::unique_ptr<Device> open_coolled(Address& address, const Deadline& deadline);
-std::unique_ptr<Device> open_gardasoft(Address& address, const Deadline& deadline);
-std::unique_ptr<Device> open_neospectra(Address& address, const Deadline& deadline);
-std::unique_ptr<Device> open_ocean(Address& address, const Deadline& deadline);
-std::unique_ptr<Device> open_opus(Address& address, const Deadline& deadline);
-std::unique_ptr<Device> open_rig(const std::string& path, const Deadline& deadline);
+std::unique_ptr<Device> open_coolled(Address& address, Tap& tap, const Deadline& deadline);
+std::unique_ptr<Device> open_gardasoft(Address& address, Tap& tap, const Deadline& deadline);
+std::unique_ptr<Device> open_neospectra(Address& address, Tap& tap, const Deadline& deadline);
+std::unique_ptr<Device> open_ocean(Address& address, Tap& tap, const Deadline& deadline);
+std::unique_ptr<Device> open_opus(Address& address, Tap& tap, const Deadline& deadline);
+std::unique_ptr<Device> open_rig(const std::string& path, Tap& tap, const Deadline& deadline);
 
 struct Attached {
     std::string address;
@@ -39,6 +40,7 @@ struct Attached {
 
 /// The USB devices that a built-in driver takes. Opens none of them.
 std::vector<Attached> attached_devices();
+bool is_attached(const std::string& address);
 
 /// Empty if it is no spectrometer that `open_ocean` takes.
 std::string ocean_model(int vendor, int product);

@@ -97,7 +97,7 @@ Status Device::handle(const Packet& request, Writer& reply) {
         case Type::credit: return read(credit_) ? Status::ok : Status::malformed;
         case Type::stop: halt(Status::ok); return Status::ok;
         case Type::health:
-            reply(Health{state_, board_.temperature_millicelsius(), triggers_, strobes_});
+            reply(Health{state_, board_.temperature_millicelsius(), triggers_, strobes_, records_});
             return Status::ok;
         default: return Status::unknown_request;
     }

@@ -60,7 +60,7 @@ enum class State : std::uint8_t { no_session, idle, armed, running };
 
 inline constexpr std::uint8_t no_led = 0xFF;
 inline constexpr std::uint8_t max_leds = 64;
-inline constexpr std::uint8_t max_steps = 64;
+inline constexpr std::uint8_t max_steps = 72;
 
 struct Nothing {
     void fields(auto& /*visit*/) {}
@@ -137,7 +137,8 @@ struct Health {
     std::int32_t temperature_millicelsius = 0;
     std::uint32_t triggers = 0;
     std::uint32_t strobes = 0;
-    void fields(auto& visit) { visit(state, temperature_millicelsius, triggers, strobes); }
+    std::uint32_t records = 0;
+    void fields(auto& visit) { visit(state, temperature_millicelsius, triggers, strobes, records); }
 };
 
 /// Announces a frame or a scan, whose bytes follow in `Data` packets.

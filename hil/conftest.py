@@ -2,12 +2,27 @@ import csv
 import json
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from benches import EMULATED, QUICK, Emulated, from_rig_file
 from command import Albedo
 from emulators.scene import Scene, kernel
+
+
+def pytest_addoption(parser):
+    parser.addoption("--rig", type=lambda text: Path(text).resolve(strict=True), help="a bench's rig file")
+    parser.addoption("--benches", default="quick", help="quick, all, or the names of emulated benches with commas")
+    parser.addoption("--rounds", type=int, default=3, help="how many replugs and kills")
+
+
+def pytest_generate_tests(metafunc):
+    if "bench" in metafunc.fixturenames:
+        rig, chosen = metafunc.config.getoption("rig"), metafunc.config.getoption("benches")
+        names = [rig.name] if rig else {"quick": QUICK, "all": EMULATED}.get(chosen, chosen.split(","))
+        metafunc.parametrize("bench", names, indirect=True)
 
 
 class Lab(Albedo):
@@ -15,6 +30,9 @@ class Lab(Albedo):
 
     def __init__(self):
         self.scene = Scene()
+
+    def show(self, plate):
+        self.scene.shown = plate
 
     def attend(self, *words, status=0):
         references = {"white": "white", "dark plate": "dark", "Block": "dark", "dotted": "dots", "tile": "tile"}
@@ -26,14 +44,14 @@ class Lab(Albedo):
                 if asked_before:
                     process.send_signal(signal.SIGINT)
                 elif "press Enter" in line:
-                    self.scene.shown = next((shown for word, shown in references.items() if word in line), "sample")
+                    self.show(next((shown for word, shown in references.items() if word in line), "sample"))
                     print(file=process.stdin, flush=True)
             output = process.stdout.read()
         assert process.returncode == status, self.messages
         return json.loads(output)
 
     def check_driver(self, address, at_least):
-        self.scene.shown = "white"
+        self.show("white")
         checks = json.loads(self.start("check-driver", address).communicate(timeout=300)[0])
         assert "checks" in checks, checks
         assert [check for check in checks["checks"] if check["status"] == "failed"] == []
@@ -42,7 +60,10 @@ class Lab(Albedo):
     def seeds(self, address, *options):
         """Measures one sample. Returns its rows, its axis and its spectra."""
         self.attend("measure", address, "--out", "run", "--force", *options)
-        self("seeds", "run", "--out", "seeds.csv", "--force")
+        return self.table()
+
+    def table(self, run="run"):
+        self("seeds", run, "--out", "seeds.csv", "--force")
         with open("seeds.csv", newline="") as file:
             rows = list(csv.DictReader(file))
         points = [name for name in rows[0] if name[0].isdigit()]
@@ -86,6 +107,12 @@ class UsbBench:
         print(word, file=self.process.stdin, flush=True)
         assert self.process.stdout.readline() == "done\n"
 
+    def unplug(self):
+        self.tell("unplug")
+
+    def plug(self):
+        self.tell("plug")
+
     def close(self):
         self.process.communicate(timeout=30)
 
@@ -107,3 +134,26 @@ def simulator(lab):
     for server in servers:
         server.terminate()
         server.communicate(timeout=30)
+
+
+@pytest.fixture
+def rounds(request):
+    return request.config.getoption("rounds")
+
+
+@pytest.fixture
+def bench(request, lab, closing, simulator, usb):
+    def ask(text):
+        capture = request.config.pluginmanager.getplugin("capturemanager")
+        capture.suspend_global_capture(in_=True)
+        try:
+            print("\n" + text, file=sys.stderr, flush=True)
+            return input().strip()
+        finally:
+            capture.resume_global_capture()
+
+    if rig := request.config.getoption("rig"):
+        real = from_rig_file(rig, ask)
+        lab.show = real.show
+        return real
+    return getattr(Emulated(lab, closing, simulator, usb), request.param)()

@@ -6,24 +6,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from benches import write_rig
 from command import wait_until
 from emulators.camera import Camera
 from emulators.coolled import CoolLed
 from emulators.gardasoft import Gardasoft
 from emulators.lines import Port, Terminal
-from emulators.scene import seed, tile
+from emulators.scene import seed
 from microscope.controllers.coolled import CoolLED
 
 CALIBRATE = ("calibrate", "rig.toml", "--dot-pitch", 1, "--frames", 2)
-
-
-def write_rig(bands, camera="genicam://127.0.0.1", settings="pulse_us = 1005\nlevel_percent = 250\nrating_amps = 1.2"):
-    tables = [
-        f'[[band]]\nwavelength_nm = {nm}\nlight = "{light}"\nchannel = {number}\n{settings}\n'
-        for nm, light, number in bands
-    ]
-    Path("rig.toml").write_text(f'camera = "{camera}"\n' + "".join(tables))
-    Path("tile.csv").write_text("nm,R\n" + "".join(f"{nm},{tile(nm)}\n" for nm in range(350, 1001, 50)))
 
 
 def check_tray(lab, bands, tolerance=1e-3):
@@ -185,7 +177,7 @@ def test_the_trigger_line_starts_a_capture_and_the_wait_for_the_next_can_be_inte
         wait_until(lambda: Path("lined/captures/000001.h5").exists() and camera.waits_for_line())
         process.send_signal(signal.SIGINT)
         process.communicate(timeout=60)
-    assert (camera.frames, unit.is_dark()) == (frames + 3, True)
+    assert (camera.frames, unit.is_dark()) == (frames + 5, True)
     assert lab("info", "lined")["blocks"][0]["sum"] == pytest.approx(
         2 * seed(np.array([450, 660, 850])).sum(), abs=2e-3
     )

@@ -9,19 +9,12 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+from benches import USB_HEAD
 from command import wait_until
 from emulators.lines import Port
 from emulators.ocean import Ocean
 
 OCEAN = "ocean:?integration_ms=20"
-HEAD = {
-    "vendor": 0x1234,
-    "product": 0x0001,
-    "interface": (0xFF, 0xA1, 0xBE),
-    "endpoints": [0x04, 0x85],
-    "strings": {"serial": "VH-0001", "product": "A maker's head"},
-    "framed": False,
-}
 
 
 @pytest.fixture
@@ -102,12 +95,12 @@ def test_a_busy_device_is_listed_undisturbed_and_refused_to_a_second_program(lab
         first.communicate("")
 
 
-def test_the_open_protocol_runs_over_usb_and_survives_a_replug(lab, usb, simulator):
-    bench = usb(HEAD, simulator(lab.head))
+def test_the_open_protocol_runs_over_usb_and_a_device_that_stays_away_ends_the_run(lab, usb, simulator):
+    bench = usb(USB_HEAD, simulator(lab.head))
     assert lab("devices")["devices"][0]["address"] == "usb:VH-0001"
     lab.check_driver("usb:VH-0001", 42)
     lab("calibrate", "usb:VH-0001")
-    with lab.start("measure", "usb:VH-0001", "--out", "run", "--count", 100_000) as process:
+    with lab.start("measure", "usb:VH-0001", "--out", "run", "--count", 100_000, "--reconnect", 1) as process:
         wait_until(lambda: Path("run/captures/000002.h5").exists())
         bench.tell("unplug")
         assert json.loads(process.communicate(timeout=60)[0])["error"]["code"] == 6

@@ -2,13 +2,14 @@ add_subdirectory(formats)
 add_subdirectory(imaging)
 
 albedo_module(sdk
-    SOURCES acquisition/connection.cpp acquisition/drivers.cpp acquisition/head.cpp acquisition/instrument.cpp acquisition/procedure.cpp
-            acquisition/processor.cpp acquisition/rig.cpp acquisition/simulator.cpp acquisition/spectrometer.cpp 
-            acquisition/spectrum_referencing.cpp acquisition/stream.cpp
+    SOURCES acquisition/acquirer.cpp acquisition/connection.cpp acquisition/drivers.cpp
+            acquisition/head.cpp acquisition/instrument.cpp acquisition/procedure.cpp
+            acquisition/processor.cpp acquisition/rig.cpp acquisition/simulator.cpp acquisition/source.cpp
+            acquisition/spectrometer.cpp             acquisition/spectrum_referencing.cpp acquisition/stream.cpp
             measurement/calibration.cpp measurement/capture.cpp measurement/certificates.cpp
             measurement/reflectance.cpp measurement/seed_table.cpp
             models/evaluation.cpp models/input.cpp models/model.cpp
-            storage/calibration_file.cpp storage/calibration_store.cpp storage/files.cpp storage/run.cpp
+            storage/calibration_file.cpp storage/calibration_store.cpp storage/files.cpp storage/journal.cpp storage/run.cpp
             storage/run_folder.cpp storage/run_writer.cpp storage/segment.cpp
             version.cpp
     PUBLIC albedo_calibration albedo_drivers albedo_formats albedo_imaging albedo_train albedo_virtual

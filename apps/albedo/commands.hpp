@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,7 +36,9 @@ struct Arguments {
     std::string white_certificate;
     std::string dark_certificate;
     albedo::CalibrationOptions calibration;
+    albedo::OpenOptions open;
     albedo::StreamOptions stream;
+    std::optional<std::size_t> count;
     std::vector<std::string> meta;
     std::vector<std::string> tiles;
     double wait_s = 0;
@@ -73,8 +77,16 @@ Result evaluate(const Arguments& arguments);
 albedo::Certificates certificates_of(const Arguments& arguments);
 Result describe_model(const albedo::ModelInfo& model);
 
-/// Adds how often each label occurs.
-void add_label_counts(Result& result, const std::vector<std::string>& labels);
+/// How often each label occurs.
+struct LabelCounts {
+    std::map<std::string, std::size_t> counts;
+
+    LabelCounts& add(const std::vector<std::string>& labels);
+    void report(Result& result) const;
+};
+
+/// Adds the state of a run, and its gaps.
+void add_run_state(Result& result, const albedo::RunInfo& run);
 
 void print(const Result& result, bool as_json);
 

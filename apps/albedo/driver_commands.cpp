@@ -44,7 +44,7 @@ Result check_driver(const Arguments& arguments) {
     constexpr std::array statuses{"passed", "failed", "skipped"};
     Result result{{{"passed", 0}, {"failed", 0}, {"skipped", 0}}};
     for (const albedo::CheckResult& check :
-         albedo::check_driver(arguments.address, {progress_bar("Checking")})) {
+         albedo::check_driver(arguments.address, {arguments.open, progress_bar("Checking")})) {
         const char* status = statuses.at(static_cast<std::size_t>(check.status));
         result.json[status] = result.json[status].get<int>() + 1;
         result.json["checks"].push_back({{"name", check.name}, {"status", status}, {"detail", check.detail}});

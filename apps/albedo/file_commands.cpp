@@ -72,9 +72,28 @@ void add_run(Result& result, const albedo::RunInfo& run) {
                         {"missed_triggers", run.missed_triggers}});
     result.text += fmt::format("\nRun {} has {} captures from {}.", run.id, run.captures, run.serial);
     for (const auto& [name, value] : run.fields) result.text += fmt::format("\n{} = {}", name, value);
+    add_run_state(result, run);
 }
 
 }  // namespace
+
+void add_run_state(Result& result, const albedo::RunInfo& run) {
+    result.json.update({{"state", run.state},
+                        {"complete", run.state == "complete"},
+                        {"planned", run.planned},
+                        {"failure", run.failure},
+                        {"gaps", Json::array()}});
+    for (const albedo::Gap& gap : run.gaps) {
+        result.json["gaps"].push_back({{"capture", gap.capture}, {"time", gap.time}, {"cause", gap.cause}});
+        result.text +=
+            fmt::format("\nGap before capture {}, until {}: {}.", gap.capture, gap.time, gap.cause);
+    }
+    if (run.state == "running") result.text += "\nIt is being measured.";
+    if (run.state == "interrupted")
+        result.text += fmt::format("\nIt was interrupted{}{}. Go on with measure --resume.",
+                                   run.planned > 0 ? fmt::format(" short of {} captures", run.planned) : "",
+                                   run.failure.empty() ? "" : ": " + run.failure);
+}
 
 Result reflectance(const Arguments& arguments) {
     albedo::check_output(arguments.out, arguments.force);
@@ -96,7 +115,7 @@ Result seeds(const Arguments& arguments) {
     Result result{{{"seeds", table.rows()}, {"edge", edge}},
                   fmt::format("Wrote {} rows to {}. {} objects on the edge were not measured.", table.rows(),
                               arguments.out, edge)};
-    if (table.has_column("predicted")) add_label_counts(result, table.column("predicted").cells);
+    if (table.has_column("predicted")) LabelCounts().add(table.column("predicted").cells).report(result);
     return result;
 }
 

@@ -30,6 +30,12 @@ void take_step(albedo::Procedure& procedure, bool unattended) {
 albedo::StreamOptions stream_options(const Arguments& arguments) {
     albedo::StreamOptions options = arguments.stream;
     options.run = arguments.out;
+    options.count = arguments.count.value_or(1);
+    if (!arguments.count && options.resume && albedo::Run::exists(options.run)) {
+        const albedo::RunInfo run = albedo::Run::open(options.run).info();
+        // A run that was killed at its very start has no plan yet.
+        if (run.planned > 0 || run.captures > 0) options.count = run.planned;
+    }
     options.overwrite = arguments.force;
     options.resample = arguments.resample;
     if (!arguments.model.empty()) options.model = albedo::Model::load(arguments.model);
@@ -45,8 +51,11 @@ albedo::StreamOptions stream_options(const Arguments& arguments) {
 
 /// Waits in short spells, so that Ctrl-C is noticed. The stream's own waits have their deadlines.
 bool more_captures(albedo::Stream& stream) {
-    while (!stream.ready(0.1))
+    for (bool told = false; !stream.ready(0.1);) {
         if (interrupted()) stream.cancel();
+        if (stream.reconnecting() && !std::exchange(told, true))
+            say("The device was lost. Waiting for it to come back.");
+    }
     return stream.has_next();
 }
 
@@ -55,6 +64,10 @@ void remark_on(const albedo::Capture& capture) {
     const auto remark = [&](bool applies, const std::string& text) {
         if (applies) say(fmt::format("Capture {} {}.", info.number, text));
     };
+    const auto moved = std::ranges::count(capture.seeds(), true, &albedo::Seed::moved);
+    remark(!watched(), "is saved");
+    remark(info.reopenings > 0, "came after the device was lost and found again");
+    remark(moved > 0, fmt::format("has {} seeds that moved, which have no spectrum", moved));
     remark(info.empty, "is empty");
     remark(info.unchanged, "looks like the one before it");
     remark(info.retries > 0, "had to be repeated");
@@ -81,7 +94,7 @@ Result calibrate(const Arguments& arguments) {
     options.certificates = certificates_of(arguments);
     for (const std::string& tile : arguments.tiles) options.tiles.push_back(albedo::read_certificate(tile));
     options.progress = progress_bar("Measuring");
-    albedo::Instrument instrument = albedo::Instrument::open(arguments.address);
+    albedo::Instrument instrument = albedo::Instrument::open(arguments.address, arguments.open);
     albedo::Procedure procedure = instrument.begin_calibration(options);
     while (!procedure.done()) take_step(procedure, arguments.yes);
 
@@ -112,9 +125,9 @@ Result calibrate(const Arguments& arguments) {
 Result measure(const Arguments& arguments) {
     catch_interrupts();
     const albedo::StreamOptions options = stream_options(arguments);
-    albedo::Stream stream = albedo::Instrument::open(arguments.address).stream(options);
+    albedo::Stream stream = albedo::Instrument::open(arguments.address, arguments.open).stream(options);
     say_notes(stream.warnings());
-    std::vector<std::string> labels;
+    LabelCounts labels;
     for (std::size_t saved = stream.resumed_from(); options.count == 0 || saved < options.count; ++saved) {
         if (stream.trigger_mode() == albedo::Trigger::manual) {
             if (!wait_for_enter(fmt::format("Put sample {} in place.", saved + 1))) break;
@@ -126,24 +139,23 @@ Result measure(const Arguments& arguments) {
         if (!more_captures(stream)) break;
         const albedo::Capture capture = stream.next();
         remark_on(capture);
-        for (const albedo::Seed& seed : capture.seeds()) labels.push_back(seed.label);
+        if (!options.model.empty()) labels.add(capture.table().column("predicted").cells);
     }
     stream.close();
 
     const albedo::RunInfo run = albedo::Run::open(arguments.out).info();
-    const bool complete = run.captures >= options.count;
     Result result{{{"captures", run.captures},
                    {"seeds", run.seeds},
                    {"edge", run.edge_objects},
                    {"missed_triggers", run.missed_triggers},
-                   {"complete", complete},
+
                    {"id", run.id},
                    {"simulated", run.simulated}},
-                  fmt::format("{} has {} captures with {} {}seeds.{}", arguments.out, run.captures, run.seeds,
-                              run.simulated ? "simulated " : "",
-                              complete ? "" : " It was interrupted; go on with --resume."),
-                  complete};
-    if (!options.model.empty()) add_label_counts(result, labels);
+                  fmt::format("{} has {} captures with {} {}seeds.", arguments.out, run.captures, run.seeds,
+                              run.simulated ? "simulated " : ""),
+                  run.captures >= options.count};
+    add_run_state(result, run);
+    if (!options.model.empty()) labels.report(result);
     return result;
 }
 

@@ -42,6 +42,13 @@ private:
             ->required();
     }
 
+    void device(CLI::App& to) {
+        address(to);
+        to.add_option("--record", with.open.record, "Save all traffic with the device in this new file");
+        to.add_option("--replay", with.open.replay, "Let such a file stand in for the device")
+            ->excludes("--record");
+    }
+
     void output(CLI::App& to, const std::string& help, const std::string& name = "--out") {
         to.add_option(name, with.out, help)->required()->check([](const std::string& path) {
             return path.empty() ? "it is empty" : "";
@@ -73,7 +80,7 @@ private:
             ->capture_default_str();
 
         CLI::App& references = command("calibrate", calibrate, "Lead through the references");
-        address(references);
+        device(references);
         references.add_flag("--yes", with.yes, "Do not wait for the operator");
         certificates(references);
         albedo::CalibrationOptions& options = with.calibration;
@@ -96,10 +103,14 @@ private:
             ->capture_default_str();
 
         CLI::App& capture = command("measure", measure, "Capture, store and classify");
-        address(capture);
+        device(capture);
         output(capture, "The run's folder");
-        capture.add_option("--count", with.stream.count, "The run's total; 0 goes on until Ctrl-C")
-            ->check(CLI::Range(0, 1'000'000'000))
+        capture
+            .add_option("--count", with.count,
+                        "The run's total, by default 1 or a resumed run's own; 0 goes on until Ctrl-C")
+            ->check(CLI::Range(0, 1'000'000'000));
+        capture
+            .add_option("--reconnect", with.stream.reconnect_s, "Seconds to wait for a device that was lost")
             ->capture_default_str();
         capture.add_option("--scans", with.stream.scans, "Scans to average for each kernel")
             ->capture_default_str();
@@ -125,8 +136,8 @@ private:
         command("devices", devices, "List the instruments on USB")
             .add_option("--wait", with.wait_s, "First wait this many seconds for one to arrive or leave");
         command("drivers", drivers, "List the drivers, and the plug-ins that failed to load");
-        address(command("check-driver", check_driver,
-                        "Run the conformance suite, with the white reference in view"));
+        device(command("check-driver", check_driver,
+                       "Run the conformance suite, with the white reference in view"));
     }
 
     void declare_file_commands() {

@@ -29,9 +29,12 @@ std::string percent(double share) {
 
 }  // namespace
 
-void add_label_counts(Result& result, const std::vector<std::string>& labels) {
-    std::map<std::string, std::size_t> counts;
+LabelCounts& LabelCounts::add(const std::vector<std::string>& labels) {
     for (const std::string& label : labels) ++counts[label];
+    return *this;
+}
+
+void LabelCounts::report(Result& result) const {
     result.json["labels"] = counts;
     for (const auto& [label, count] : counts) result.text += fmt::format("\n{:>8} {}", count, label);
 }
@@ -76,7 +79,7 @@ Result predict(const Arguments& arguments) {
     albedo::write_table(table, arguments.out, arguments.force);
     Result result{{{"rows", table.rows()}, {"warnings", predictions.warnings}},
                   fmt::format("Wrote {} rows to {}.", table.rows(), arguments.out)};
-    add_label_counts(result, table.column("label").cells);
+    LabelCounts().add(table.column("label").cells).report(result);
     return result;
 }
 

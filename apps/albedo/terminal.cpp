@@ -16,11 +16,11 @@ namespace {
 
 std::atomic<bool> interrupt_came = false;
 
+}  // namespace
+
 bool watched() {
     return isatty(STDERR_FILENO) == 1;
 }
-
-}  // namespace
 
 std::string printable(std::string text) {
     std::ranges::replace_if(

@@ -11,6 +11,9 @@ namespace cli {
 /// Control characters in users' text cannot steer the terminal.
 std::string printable(std::string text);
 
+/// Whether the messages go to a terminal.
+bool watched();
+
 void say(const std::string& line);
 void say_notes(const std::vector<std::string>& notes);
 

@@ -20,8 +20,8 @@ constexpr std::string_view letters = "ABCD";
 
 class CoolLed final : public Device, Lamp {
 public:
-    CoolLed(const std::string& port, std::chrono::milliseconds settling, const Deadline& deadline)
-        : port_(port), link_(open_serial(port, 57'600)), settling_(settling) {
+    CoolLed(const std::string& port, std::chrono::milliseconds settling, Tap& tap, const Deadline& deadline)
+        : port_(port), link_(tap.connect([&] { return open_serial(port, 57'600); })), settling_(settling) {
         link_.drain(100ms, deadline);
         link_.send("XMODEL\r", deadline);
         if (line_with("XMODEL", deadline).find("pE-4000") == std::string::npos)
@@ -63,7 +63,7 @@ private:
                 fail(ErrorCode::device,
                      "channel {} does not load {:g} nm; check the rig file against the unit", letter,
                      wavelength_nm);
-            pause_until(Deadline::Clock::now() + 100ms, deadline);
+            link_.drain(100ms, deadline);
         }
         pause_until(Deadline::Clock::now() + settling_, deadline);
     }
@@ -109,10 +109,10 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Device> open_coolled(Address& address, const Deadline& deadline) {
+std::unique_ptr<Device> open_coolled(Address& address, Tap& tap, const Deadline& deadline) {
     const std::chrono::milliseconds settling(address.take_integer("settle_ms", 500, 0, 4000));
     address.check_all_taken();
-    return std::make_unique<CoolLed>(address.target(), settling, deadline);
+    return std::make_unique<CoolLed>(address.target(), settling, tap, deadline);
 }
 
 }  // namespace albedo::drivers

@@ -56,21 +56,22 @@ std::optional<Field> field(const std::string& text, const std::string& label) {
 
 class Gardasoft final : public Device, Lamp {
 public:
-    Gardasoft(std::string target, const Deadline& deadline) : target_(std::move(target)) {
+    Gardasoft(std::string target, Tap& tap, const Deadline& deadline)
+        : target_(std::move(target)), tap_(tap) {
         const std::string version = model_ = command("VR", deadline);
         // The same number is percent to an RT and amps to a PP8xx, so no other model gets any.
         const auto rt = field(version, "RT");
         const auto pp = field(version, "PP");
-        const int series = static_cast<int>((version.starts_with("RT") && rt   ? rt->value
-                                             : version.starts_with("PP") && pp ? pp->value
-                                                                               : 0) /
-                                            100);
+        const double series = std::floor((version.starts_with("RT") && rt   ? rt->value
+                                          : version.starts_with("PP") && pp ? pp->value
+                                                                            : 0) /
+                                         100);
         in_amps_ = version.starts_with("PP");
         if (series != 8 && (in_amps_ || (series != 2 && series != 4)))
             fail(ErrorCode::device,
                  "the controller calls itself '{}', and only the RT and PP8xx series are known", version);
         first_ = in_amps_ ? 0 : 1;
-        count_ = series;
+        count_ = static_cast<int>(series);
         command("TT0", deadline);
         command(in_amps_ ? "FP1" : "GT0", deadline);
         off(deadline);
@@ -146,7 +147,7 @@ private:
     void check_events(const Deadline& deadline) {
         if (in_amps_) return;
         const std::string event = command("GR", deadline);
-        const int code = static_cast<int>(field(event, ",").value_or(Field()).value);
+        const double code = field(event, ",").value_or(Field()).value;
         if (code != 0 && code != 128 && code != 129 && code != 138)
             fail(ErrorCode::device,
                  "the controller reports '{}'; let it cool, and check its lights and their ratings", event);
@@ -155,10 +156,12 @@ private:
     /// Returns the answer without its echo. After an answer that was not read to its end, the link is made
     /// anew.
     std::string command(const std::string& text, const Deadline& deadline) {
-        const bool idle = !target_.starts_with('/') && Deadline::Clock::now() - answered_at_ > longest_idle;
+        const bool idle = !target_.starts_with('/') && tap_.learn([&] {
+            return Deadline::Clock::now() - answered_at_ > longest_idle;
+        }) != 0;
         if (std::exchange(interrupted_, true) || idle) {
             link_.reset();
-            link_.emplace(open_stream(target_, 30313, 115'200, deadline));
+            link_.emplace(tap_.connect([&] { return open_stream(target_, 30313, 115'200, deadline); }));
             prepared_.clear();
             if (!model_.empty() && exchange("VR", deadline) != model_)
                 fail(ErrorCode::disconnected, "another controller has taken the address; open the rig again");
@@ -185,6 +188,7 @@ private:
     }
 
     std::string target_;
+    Tap& tap_;
     std::optional<Dialogue> link_;
     bool interrupted_ = true;
     Deadline::Clock::time_point answered_at_;
@@ -198,9 +202,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Device> open_gardasoft(Address& address, const Deadline& deadline) {
+std::unique_ptr<Device> open_gardasoft(Address& address, Tap& tap, const Deadline& deadline) {
     address.check_all_taken();
-    return std::make_unique<Gardasoft>(address.target(), deadline);
+    return std::make_unique<Gardasoft>(address.target(), tap, deadline);
 }
 
 }  // namespace albedo::drivers

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "drivers/polled_spectrometer.hpp"
 #include "drivers/registry.hpp"
+#include "drivers/transports/bytes.hpp"
 #include "drivers/transports/dialogue.hpp"
 #include "drivers/transports/sockets.hpp"
 #include "wire/codec.hpp"
@@ -25,13 +26,14 @@ constexpr std::uint32_t happ_genzel = 2;
 constexpr std::uint32_t fft_of_32k = 3;
 
 wire::Reader reader_of(std::string_view bytes) {
-    return wire::Reader({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()});
+    return wire::Reader(as_bytes(bytes));
 }
 
 class NeoSpectra final : public Device, PolledSpectrometer {
 public:
-    NeoSpectra(Address& address, const Deadline& deadline)
+    NeoSpectra(Address& address, Tap& tap, const Deadline& deadline)
         : target_(address.target()),
+          tap_(tap),
           scan_ms_(address.take_integer("scan_ms", 200, 10, 600'000)),
           points_(address.take_integer("points", 257, 1, slots)) {
         if (std::ranges::count(point_counts, points_) == 0)
@@ -86,16 +88,19 @@ private:
         if (std::exchange(interrupted_, true)) {
             requests_.reset();
             answers_.reset();
-            const auto [host, port] = host_and_port(target_, 5000);
-            requests_.emplace(connect_tcp(host, port, deadline));
-            pause_until(Deadline::Clock::now() + 100ms, deadline);
-            answers_.emplace(connect_tcp(host, port + 1, deadline));
+            const auto endpoint = host_and_port(target_, 5000);
+            const auto connect = [&](int offset) {
+                return tap_.connect(
+                    [&] { return connect_tcp(endpoint.first, endpoint.second + offset, deadline); });
+            };
+            requests_.emplace(connect(0)).drain(100ms, deadline);
+            answers_.emplace(connect(1));
         }
         const auto point_code =
             static_cast<std::uint32_t>(std::ranges::find(point_counts, points_) - point_counts.begin() + 1);
         std::array<std::uint8_t, 192> request{};
         wire::Writer{request}(operation, 0U, 0U, fft_of_32k, scan_ms_, point_code, 0U, happ_genzel);
-        requests_->send({reinterpret_cast<const char*>(request.data()), request.size()}, deadline);
+        requests_->send(as_text(request), deadline);
 
         std::uint32_t size = 0;
         reader_of(answers_->read_exactly(4, deadline))(size);
@@ -108,6 +113,7 @@ private:
     }
 
     std::string target_;
+    Tap& tap_;
     int scan_ms_;
     int points_;
     std::optional<Dialogue> requests_;
@@ -119,8 +125,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Device> open_neospectra(Address& address, const Deadline& deadline) {
-    return std::make_unique<NeoSpectra>(address, deadline);
+std::unique_ptr<Device> open_neospectra(Address& address, Tap& tap, const Deadline& deadline) {
+    return std::make_unique<NeoSpectra>(address, tap, deadline);
 }
 
 }  // namespace albedo::drivers

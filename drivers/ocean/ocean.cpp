@@ -2,11 +2,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "drivers/polled_spectrometer.hpp"
 #include "drivers/registry.hpp"
+#include "drivers/transports/bytes.hpp"
 #include "drivers/transports/dialogue.hpp"
 #include "drivers/transports/usb.hpp"
 #include "wire/codec.hpp"
@@ -47,20 +49,19 @@ constexpr std::array models{OceanModel{0x1026, "Ocean NIRQuest512", 512, true},
 template <class Number>
 Number number_at(const std::string& bytes, std::size_t offset) {
     Number value = 0;
-    wire::Reader(
-        wire::Bytes(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()).subspan(offset))(
-        value);
+    wire::Reader(as_bytes(bytes).subspan(offset))(value);
     return value;
 }
 
 class Ocean final : public Device, PolledSpectrometer {
 public:
     // A NIRQuest's reads are rounded up to whole packets. A Flame's spectrum may end without a short one.
-    Ocean(const UsbInterface& usb, const OceanModel& model, Microseconds integration,
+    Ocean(const std::optional<UsbInterface>& usb, const OceanModel& model, Microseconds integration, Tap& tap,
           const Deadline& deadline)
         : model_(model),
-          commands_(usb.stream(0x01, 0x81, 512)),
-          spectra_(usb.stream(0x01, 0x82, model.nirquest ? 2048 : model.spectrum_bytes())) {
+          commands_(tap.connect([&] { return usb->stream(0x01, 0x81, 512); })),
+          spectra_(tap.connect(
+              [&] { return usb->stream(0x01, 0x82, model.nirquest ? 2048 : model.spectrum_bytes()); })) {
         send(deadline, Opcode::initialise);
         commands_.drain(100ms, deadline);
         spectra_.drain(10ms, deadline);
@@ -191,8 +192,7 @@ private:
     template <class... Fields>
     void send(const Deadline& deadline, Fields... fields) {
         std::array<std::uint8_t, 8> bytes{};
-        commands_.send({reinterpret_cast<const char*>(bytes.data()), wire::Writer(bytes)(fields...).size()},
-                       deadline);
+        commands_.send(as_text(std::span(bytes).first(wire::Writer(bytes)(fields...).size())), deadline);
     }
 
     OceanModel model_;
@@ -215,15 +215,20 @@ std::string ocean_model(int vendor, int product) {
     return vendor == ocean_vendor && model != models.end() ? model->name : "";
 }
 
-std::unique_ptr<Device> open_ocean(Address& address, const Deadline& deadline) {
+std::unique_ptr<Device> open_ocean(Address& address, Tap& tap, const Deadline& deadline) {
     const Microseconds integration(std::lround(1000 * address.take_number("integration_ms", 100, 1, 65'000)));
     address.check_all_taken();
-    const UsbEntry entry = find_usb(address.target(), [](const UsbEntry& each) {
-        return each.interface_number == 0 && !ocean_model(each.vendor, each.product).empty();
+    std::optional<UsbInterface> usb;
+    const int product = tap.learn([&] {
+        const UsbEntry entry = find_usb(address.target(), [](const UsbEntry& each) {
+            return each.interface_number == 0 && !ocean_model(each.vendor, each.product).empty();
+        });
+        usb.emplace(entry);
+        return entry.product;
     });
-    return std::make_unique<Ocean>(UsbInterface(entry),
-                                   *std::ranges::find(models, entry.product, &OceanModel::product),
-                                   integration, deadline);
+    const auto* model = std::ranges::find(models, product, &OceanModel::product);
+    if (model == models.end()) fail(ErrorCode::device, "no known model has the product id {:#x}", product);
+    return std::make_unique<Ocean>(usb, *model, integration, tap, deadline);
 }
 
 }  // namespace albedo::drivers

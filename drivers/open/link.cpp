@@ -21,11 +21,18 @@ constexpr auto repeat_interval = 500ms;
 constexpr auto heartbeat_interval = 200ms;
 constexpr auto silence_limit = 5s;
 
+/// Heartbeats share one id, so that the other requests' ids do not depend on timing.
+constexpr std::uint16_t heartbeat_id = 0xFFFF;
+
 /// Lets the device expose the next frame while one is on the wire.
 constexpr std::uint32_t records_ahead = 2;
 
 bool is(const wire::Packet& packet, Type type) {
     return packet.type == static_cast<std::uint8_t>(type);
+}
+
+bool answers(const wire::Packet& packet, Type type) {
+    return packet.type == (static_cast<std::uint8_t>(type) | wire::reply_bit);
 }
 
 [[noreturn]] void refused(Status status, std::uint8_t type) {
@@ -62,37 +69,36 @@ std::uint32_t fast_crc32(wire::Bytes bytes) {
 }
 
 // A random first id keeps the replies to an earlier host from being taken for ours.
-Link::Link(std::unique_ptr<ByteStream> stream)
-    : stream_(std::move(stream)),
+Link::Link(const Tap::Connect& connect, Tap& tap)
+    : stream_(tap.connect(connect)),
       inbox_(8 * longest_packet),
-      request_id_(static_cast<std::uint16_t>(std::random_device()())) {}
+      request_id_(tap.learn([] { return static_cast<std::uint16_t>(std::random_device()()); })) {}
 
 void Link::malformed() {
     fail(ErrorCode::device, "the device sent a message that is too short; update its firmware");
 }
 
 std::uint16_t Link::new_request_id() {
-    if (++request_id_ == 0) ++request_id_;
-    return request_id_;
+    return request_id_ = request_id_ % (heartbeat_id - 1) + 1;
 }
 
-void Link::send(Type type, std::uint16_t request_id, std::size_t length, const Deadline& deadline) {
-    stream_->write(wire::seal(outbox_, static_cast<std::uint8_t>(type), request_id, length), deadline);
+wire::Bytes Link::seal(Type type, std::uint16_t request_id, std::size_t length) {
     sent_at_ = Clock::now();
+    return wire::seal(outbox_, static_cast<std::uint8_t>(type), request_id, length);
 }
 
 wire::Bytes Link::exchange(Type type, std::size_t length, const Deadline& deadline) {
     const std::uint16_t id = new_request_id();
-    do {
-        send(type, id, length, deadline);
+    stream_->write(seal(type, id, length), deadline);
+    while (true) {
         const Deadline attempt = deadline.within(repeat_interval);
         while (const auto packet = receive(attempt))
-            if (packet->type == (static_cast<std::uint8_t>(type) | wire::reply_bit) &&
-                packet->request_id == id)
-                return accepted(*packet);
-    } while (!deadline.passed());
-    fail(ErrorCode::timeout,
-         "the device does not answer; check its cable and power, and that it is not in use");
+            if (answers(*packet, type) && packet->request_id == id) return accepted(*packet);
+        if (deadline.passed())
+            fail(ErrorCode::timeout,
+                 "the device does not answer; check its cable and power, and that it is not in use");
+        stream_->remind(seal(type, id, length), deadline);
+    }
 }
 
 void Link::arm(wire::Arm request, const Deadline& deadline) {
@@ -103,41 +109,43 @@ void Link::arm(wire::Arm request, const Deadline& deadline) {
 }
 
 void Link::trigger(const Deadline& deadline) {
-    unanswered_trigger_ = new_request_id();
-    keep_alive(deadline);
+    stream_->write(seal(Type::trigger, unanswered_trigger_.emplace(new_request_id()), 0), deadline);
 }
 
 void Link::keep_alive(const Deadline& deadline) {
-    send(Type::credit, new_request_id(), compose(records_ + records_ahead), deadline);
-    if (unanswered_trigger_) send(Type::trigger, *unanswered_trigger_, 0, deadline);
+    stream_->remind(seal(Type::credit, heartbeat_id, compose(records_ + records_ahead)), deadline);
+    if (unanswered_trigger_) stream_->remind(seal(Type::trigger, *unanswered_trigger_, 0), deadline);
 }
 
 wire::Packet Link::next_event(bool within_record, const Deadline& deadline) {
-    std::optional<Clock::time_point> first_health_at;
+    paused_at_.reset();
     heard_at_ = Clock::now();
     while (true) {
         if (Clock::now() - sent_at_ >= heartbeat_interval) {
             keep_alive(deadline);
-            if (within_record || records_ > 0) send(Type::health, new_request_id(), 0, deadline);
+            stream_->remind(seal(Type::health, heartbeat_id, 0), deadline);
         }
         if (const auto packet = receive(deadline.within(heartbeat_interval / 2))) {
             if ((packet->type & wire::reply_bit) == 0) return *packet;
             if (packet->request_id == unanswered_trigger_) unanswered_trigger_.reset();
             wire::Health health;
-            if (wire::Reader(accepted(*packet))(health) &&
-                packet->type == (static_cast<std::uint8_t>(Type::health) | wire::reply_bit)) {
-                // It comes behind the events before it, and a device that can answer does not pause within a
-                // record.
-                first_health_at = first_health_at.value_or(Clock::now());
-                if (health.state != wire::State::running ||
-                    (within_record && Clock::now() - *first_health_at > 1s))
-                    fail(ErrorCode::capture, "the end of a frame or scan was lost on the way");
-            }
+            if (wire::Reader(accepted(*packet))(health) && answers(*packet, Type::health))
+                check_health(health, within_record);
         }
         if (Clock::now() - heard_at_ > silence_limit)
             fail(ErrorCode::disconnected, "the device has gone silent; check its cable and power");
         if (deadline.passed()) fail(ErrorCode::timeout, "no frame or scan came in time; check the trigger");
     }
+}
+
+// It comes behind the events before it, and a device that can answer does not pause within a record.
+void Link::check_health(const wire::Health& health, bool within_record) {
+    const std::uint32_t announced = records_ + (within_record ? 1 : 0);
+    paused_at_ = paused_at_.value_or(Clock::now());
+    if ((announced > 0 && health.state != wire::State::running) ||
+        (health.state >= wire::State::armed && health.records > announced) ||
+        (within_record && Clock::now() - *paused_at_ > 1s))
+        fail(ErrorCode::capture, "a frame or scan, or its end, was lost on the way");
 }
 
 wire::Record Link::next_record(std::span<std::byte> data, const Deadline& deadline) {
@@ -163,7 +171,7 @@ wire::Record Link::next_record(std::span<std::byte> data, const Deadline& deadli
             if (!record || piece.counter != record->counter || piece.offset != filled ||
                 read.rest().size() > data.size() - filled)
                 fail(ErrorCode::capture, "data was lost, repeated or damaged on the way");
-            std::memcpy(data.data() + filled, read.rest().data(), read.rest().size());
+            std::ranges::copy(std::as_bytes(read.rest()), data.subspan(filled).begin());
             filled += read.rest().size();
         }
     }

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "drivers/transports/byte_stream.hpp"
+#include "drivers/transports/tap.hpp"
 #include "wire/messages.hpp"
 
 namespace albedo::drivers {
@@ -18,7 +18,7 @@ std::uint32_t fast_crc32(wire::Bytes bytes);
 /// The host's side of the open protocol: requests with their replies, and the records of a sequence.
 class Link {
 public:
-    explicit Link(std::unique_ptr<ByteStream> stream);
+    Link(const Tap::Connect& connect, Tap& tap);
 
     /// Repeats the request until it is answered. Throws `device` if it is refused.
     template <class Reply = wire::Nothing, class Request = wire::Nothing>
@@ -47,13 +47,14 @@ private:
 
     [[noreturn]] static void malformed();
     std::uint16_t new_request_id();
-    void send(wire::Type type, std::uint16_t request_id, std::size_t length, const Deadline& deadline);
+    wire::Bytes seal(wire::Type type, std::uint16_t request_id, std::size_t length);
     wire::Bytes exchange(wire::Type type, std::size_t length, const Deadline& deadline);
     void keep_alive(const Deadline& deadline);
 
-    /// Once a sequence has begun, a pause in it makes the host ask whether it still runs.
+    /// In a pause the host asks for the device's health, to learn whether data was lost.
     wire::Packet next_event(bool within_record, const Deadline& deadline);
 
+    void check_health(const wire::Health& health, bool within_record);
     void drop_if_cut_short();
 
     /// The packet is valid until the next call. Nothing at the deadline.
@@ -69,6 +70,7 @@ private:
     std::uint32_t records_ = 0;
     Clock::time_point sent_at_;
     Clock::time_point heard_at_;
+    std::optional<Clock::time_point> paused_at_;
 };
 
 }  // namespace albedo::drivers

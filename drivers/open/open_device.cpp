@@ -8,7 +8,7 @@
 
 #include "core/fail.hpp"
 #include "core/statistics.hpp"
-#include "drivers/open/link.hpp"
+#include "drivers/open/open_lamp.hpp"
 
 namespace albedo::drivers {
 namespace {
@@ -17,9 +17,6 @@ using wire::Type;
 
 static_assert(std::endian::native == std::endian::little,
               "frames and scans are used as they come off the wire");
-
-// What a device says of itself decides allocations, so it is held to limits.
-constexpr std::size_t max_pixels = std::size_t{1} << 27;
 
 std::string text_of(const wire::Text& text) {
     std::string result(text.begin(), std::ranges::find(text, '\0'));
@@ -39,7 +36,8 @@ Strobe strobe_of(std::uint8_t led, std::uint32_t pulse_us, std::uint32_t exposur
 
 Sensor describe_sensor(Link& link, const Deadline& deadline) {
     const auto sensor = link.ask<wire::Sensor>(Type::describe_sensor, deadline);
-    if (sensor.width == 0 || sensor.height == 0 || std::size_t{sensor.width} * sensor.height > max_pixels)
+    if (sensor.width == 0 || sensor.height == 0 ||
+        std::size_t{sensor.width} * sensor.height > Sensor::most_pixels)
         fail(ErrorCode::device, "the device declares a sensor of {} x {}; update its firmware", sensor.width,
              sensor.height);
     return {sensor.width,
@@ -75,13 +73,15 @@ Optics describe_optics(Link& link, bool lamp_switch, const Deadline& deadline) {
 
 class OpenDevice final : public Device, Camera, Light, Spectrometer {
 public:
-    OpenDevice(std::unique_ptr<ByteStream> stream, const Deadline& deadline)
-        : link_(std::move(stream)), identity_(link_.ask<wire::Identity>(Type::hello, deadline)) {
+    OpenDevice(const Tap::Connect& connect, Tap& tap, const Deadline& deadline)
+        : link_(connect, tap), identity_(link_.ask<wire::Identity>(Type::hello, deadline)) {
         if (has(wire::has_camera)) sensor_ = describe_sensor(link_, deadline);
         if (has(wire::has_interferometer))
             optics_ = describe_optics(link_, has(wire::has_lamp_switch), deadline);
         for (std::uint8_t index = 0; index < identity_.leds; ++index)
             leds_.push_back(describe_led(link_, index, deadline));
+        if (!has(wire::has_camera) && has(wire::has_trigger_line) && !leds_.empty())
+            lamp_ = make_open_lamp(link_, leds_);
     }
 
     Description description() const override {
@@ -109,6 +109,7 @@ public:
     Camera* camera() override { return has(wire::has_camera) ? this : nullptr; }
     Light* light() override { return leds_.empty() ? nullptr : this; }
     Spectrometer* spectrometer() override { return has(wire::has_interferometer) ? this : nullptr; }
+    Lamp* lamp() override { return lamp_.get(); }
 
 private:
     bool has(wire::Capability capability) const { return (identity_.capabilities & capability) != 0; }
@@ -173,12 +174,14 @@ private:
     Optics optics_;
     std::vector<Led> leds_;
     std::vector<std::int32_t> counts_;
+    std::unique_ptr<Lamp> lamp_;
 };
 
 }  // namespace
 
-std::unique_ptr<Device> open_protocol_device(std::unique_ptr<ByteStream> stream, const Deadline& deadline) {
-    return std::make_unique<OpenDevice>(std::move(stream), deadline);
+std::unique_ptr<Device> open_protocol_device(const Tap::Connect& connect, Tap& tap,
+                                             const Deadline& deadline) {
+    return std::make_unique<OpenDevice>(connect, tap, deadline);
 }
 
 }  // namespace albedo::drivers

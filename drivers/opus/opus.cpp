@@ -59,7 +59,7 @@ double disagreement(First first, Second second, std::size_t count) {
 
 class Opus final : public Device, PolledSpectrometer {
 public:
-    Opus(Address& address, const Deadline& deadline) : target_(address.target()) {
+    Opus(Address& address, Tap& tap, const Deadline& deadline) : target_(address.target()), tap_(tap) {
         const std::string experiment = safe_name(address, "experiment");
         const std::string folder = safe_name(address, "folder");
         address.check_all_taken();
@@ -141,7 +141,10 @@ private:
         command("READ_FROM_BLOCK AB", 0, deadline);
         command("DATA_VALUES", 0, deadline);
         const Lines data = command("READ_DATA", 4, deadline);
+        // Nothing marks the end of an answer, so one that is cut within its last number would pass.
+        const bool whole = command("READ_DATA", 4, deadline) == data;
         command("UNLOAD_FILE " + file.substr(0, file.rfind('"') + 1), 0, deadline);
+        if (!whole) fail(ErrorCode::capture, "the spectrum was cut short on its way from OPUS");
 
         const double count = number_in(data[1]);
         // A closing status may follow the values.
@@ -168,7 +171,7 @@ private:
     Lines exchange(const std::string& text, const Deadline& deadline) {
         std::string request = "GET /OpusCommand.htm?";
         for (const char letter : text) request += letter == ' ' ? "%20" : std::string(1, letter);
-        Dialogue link(connect_tcp(target_, 80, deadline));
+        Dialogue link(tap_.connect([&] { return connect_tcp(target_, 80, deadline); }));
         link.send(request + "\r\nHost: localhost\r\n\r\n", deadline);
         Lines lines = split(link.read_until_closed(deadline), '\n');
         std::erase(lines, "");
@@ -178,6 +181,7 @@ private:
     }
 
     std::string target_;
+    Tap& tap_;
     std::string experiment_;
     std::string version_;
     std::string parameters_;
@@ -188,8 +192,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Device> open_opus(Address& address, const Deadline& deadline) {
-    return std::make_unique<Opus>(address, deadline);
+std::unique_ptr<Device> open_opus(Address& address, Tap& tap, const Deadline& deadline) {
+    return std::make_unique<Opus>(address, tap, deadline);
 }
 
 }  // namespace albedo::drivers

@@ -27,7 +27,7 @@ int attempt(albedo_call* call, Job job) noexcept {
 template <class Open>
 albedo_stream* new_stream(albedo_call* call, Open open) {
     albedo_stream* stream = nullptr;
-    attempt(call, [&] { stream = new albedo_stream(open()); });
+    attempt(call, [&] { stream = new albedo_stream(call->tap.connect(open)); });
     return stream;
 }
 

@@ -12,9 +12,11 @@
 #include "albedo/plugin.h"
 #include "core/address.hpp"
 #include "drivers/device.hpp"
+#include "drivers/transports/tap.hpp"
 
 struct albedo_call {  // NOLINT(readability-identifier-naming): named in C
     const albedo::Deadline& deadline;
+    albedo::drivers::Tap& tap;
     albedo::Address* address = nullptr;
     std::deque<std::string> options;
     std::exception_ptr failure;
@@ -35,7 +37,7 @@ Table copy_table(const Table* table) {
 /// Throws if a function that is needed is missing.
 void check_driver_table(const albedo_driver& driver);
 
-std::unique_ptr<Device> open_plugin_device(const albedo_driver& driver, Address& address,
+std::unique_ptr<Device> open_plugin_device(const albedo_driver& driver, Address& address, Tap& tap,
                                            const Deadline& deadline);
 
 }  // namespace albedo::drivers

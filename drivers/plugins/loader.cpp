@@ -37,8 +37,8 @@ Driver load(const Path& path) {
              ALBEDO_PLUGIN_ABI);
     check_driver_table(table);
     return {lower(table.name), table.summary ? table.summary : "",
-            [table](Address& address, const Deadline& deadline) {
-                return open_plugin_device(table, address, deadline);
+            [table](Address& address, Tap& tap, const Deadline& deadline) {
+                return open_plugin_device(table, address, tap, deadline);
             },
             path.string()};
 }

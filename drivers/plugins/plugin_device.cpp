@@ -1,4 +1,5 @@
 // A plug-in's tables, seen through the interfaces of any other driver.
+#include "albedo/cube.hpp"
 #include "core/statistics.hpp"
 #include "drivers/parts.hpp"
 #include "drivers/plugins/host.hpp"
@@ -7,18 +8,21 @@
 namespace albedo::drivers {
 namespace {
 
-using Handle = std::shared_ptr<void>;
+struct Handle {
+    std::shared_ptr<void> opened;
+    Tap& tap;
+};
 
 /// Calls into the plug-in, and throws what it reported.
 template <class Result, class... Parameters, class... Arguments>
 Result invoke(Result (*function)(albedo_call*, void*, Parameters...), const Handle& device,
               const Deadline& deadline, Arguments... arguments) {
-    albedo_call call{deadline};
+    albedo_call call{deadline, device.tap};
     if constexpr (std::is_void_v<Result>) {
-        function(&call, device.get(), arguments...);
+        function(&call, device.opened.get(), arguments...);
         if (call.failure) std::rethrow_exception(call.failure);
     } else {
-        const Result result = function(&call, device.get(), arguments...);
+        const Result result = function(&call, device.opened.get(), arguments...);
         if (call.failure) std::rethrow_exception(call.failure);
         return result;
     }
@@ -36,7 +40,8 @@ public:
     PluginImager(const albedo_camera* table, Handle device)
         : table_(copy_table(table)), device_(std::move(device)) {
         const auto sensor = filled_in<albedo_sensor>(table_.describe, device_);
-        if (sensor.width < 1 || sensor.height < 1 || sensor.width > 65535 || sensor.height > 65535 ||
+        if (sensor.width < 1 || sensor.height < 1 ||
+            Region{0, 0, sensor.width, sensor.height}.pixels() > Sensor::most_pixels ||
             sensor.saturation < 1 || sensor.saturation > 65535 ||
             sensor.min_exposure_us > sensor.max_exposure_us)
             fail(ErrorCode::device, "the driver declares an impossible sensor");
@@ -210,16 +215,17 @@ void check_driver_table(const albedo_driver& driver) {
     if (!whole) fail(ErrorCode::device, "its tables lack a name, a part or a function that is needed");
 }
 
-std::unique_ptr<Device> open_plugin_device(const albedo_driver& driver, Address& address,
+std::unique_ptr<Device> open_plugin_device(const albedo_driver& driver, Address& address, Tap& tap,
                                            const Deadline& deadline) {
-    albedo_call call{deadline, &address};
-    const Handle device(driver.open(&call, address.target().c_str()), [close = driver.close](void* opened) {
-        if (opened) close(opened);
-    });
+    albedo_call call{deadline, tap, &address};
+    const std::shared_ptr<void> device(driver.open(&call, address.target().c_str()),
+                                       [close = driver.close](void* opened) {
+                                           if (opened) close(opened);
+                                       });
     if (call.failure) std::rethrow_exception(call.failure);
     if (!device) fail(ErrorCode::device, "the driver opened nothing, and gave no reason");
     address.check_all_taken();
-    return std::make_unique<PluginDevice>(driver, device);
+    return std::make_unique<PluginDevice>(driver, Handle{device, tap});
 }
 
 }  // namespace albedo::drivers

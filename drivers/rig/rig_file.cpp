@@ -64,7 +64,8 @@ void add_band(RigFile& rig, const toml::table& table) {
 
 RigFile parse_rig(const std::string& text) {
     const toml::table file = parse_toml(text);
-    check_keys(file, {"camera", "band"});
+    // The table `bench` is for the hardware-in-the-loop tests.
+    check_keys(file, {"camera", "band", "bench"});
     RigFile rig{required<std::string>(file, "camera")};
     if (!file["band"].is_array_of_tables()) fail(ErrorCode::format, "the rig has no [[band]]");
     for (const toml::node& band : *file["band"].as_array()) add_band(rig, *band.as_table());
@@ -73,11 +74,11 @@ RigFile parse_rig(const std::string& text) {
 
 template <class Part>
 std::unique_ptr<Device> open_part(const std::string& address, Part* (Device::*part)(), const char* kind,
-                                  const Deadline& deadline) {
+                                  Tap& tap, const Deadline& deadline) {
     return concerning(address, [&] {
         if (Address(address).scheme().empty())
             fail(ErrorCode::usage, "a part of a rig needs a driver's address");
-        std::unique_ptr<Device> device = open_device(address, deadline);
+        std::unique_ptr<Device> device = open_device(address, tap, deadline);
         if (!((*device).*part)()) fail(ErrorCode::usage, "it cannot be the {} of a rig", kind);
         return device;
     });
@@ -85,14 +86,14 @@ std::unique_ptr<Device> open_part(const std::string& address, Part* (Device::*pa
 
 }  // namespace
 
-std::unique_ptr<Device> open_rig(const std::string& path, const Deadline& deadline) {
+std::unique_ptr<Device> open_rig(const std::string& path, Tap& tap, const Deadline& deadline) {
     RigFile rig = parse_rig(read_text(path));
     std::vector<std::unique_ptr<Device>> lights(rig.lights.size());
     std::ranges::transform(rig.lights, lights.begin(), [&](const std::string& address) {
-        return open_part(address, &Device::lamp, "light", deadline);
+        return open_part(address, &Device::lamp, "light", tap, deadline);
     });
-    return make_stepped_head(open_part(rig.camera, &Device::imager, "camera", deadline), std::move(lights),
-                             std::move(rig.bands));
+    return make_stepped_head(open_part(rig.camera, &Device::imager, "camera", tap, deadline),
+                             std::move(lights), std::move(rig.bands));
 }
 
 }  // namespace albedo::drivers

@@ -39,11 +39,13 @@ public:
     Description description() const override {
         Description result = camera_->description();
         result.wired_by_hand = true;
-        for (const WiredBand& band : bands_)
+        for (const WiredBand& band : bands_) {
+            const Description light = lights_[band.light]->description();
             result.settings +=
-                fmt::format("; {:g} nm on channel {} of {} at {:g}% of {:g} A", band.channel.wavelength_nm,
-                            band.channel.number, lights_[band.light]->description().serial,
-                            band.channel.level_percent, band.channel.rating_amps);
+                fmt::format("; {:g} nm on channel {} of {} {} at {:g}% of {:g} A", band.channel.wavelength_nm,
+                            band.channel.number, light.model, light.serial, band.channel.level_percent,
+                            band.channel.rating_amps);
+        }
         return result;
     }
 
@@ -136,6 +138,7 @@ private:
             // The controller ignores a trigger that comes too soon, and the frame would be dark.
             rested_at_[strobe.led] =
                 Clock::now() + std::chrono::ceil<Microseconds>(strobe.pulse / leds_[strobe.led].max_duty);
+            lamp_of(bands_[strobe.led].light).confirm(deadline);
             ++strobes_;
         }
         if (step_ + 1 == due_) check_none_left(pixels.size(), deadline);

@@ -20,6 +20,11 @@ public:
     virtual std::size_t write_some(std::span<const std::uint8_t> bytes, Duration wait) = 0;
 
     void write(std::span<const std::uint8_t> bytes, const Deadline& deadline);
+
+    /// Writes what depends on timing, such as a heartbeat or a repeat, and so has no place in a recording.
+    virtual void remind(std::span<const std::uint8_t> bytes, const Deadline& deadline) {
+        write(bytes, deadline);
+    }
 };
 
 }  // namespace albedo::drivers

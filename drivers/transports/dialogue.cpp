@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "core/fail.hpp"
+#include "drivers/transports/bytes.hpp"
 
 namespace albedo::drivers {
 namespace {
@@ -19,7 +20,7 @@ void check(const Deadline& deadline) {
 }  // namespace
 
 void Dialogue::send(std::string_view bytes, const Deadline& deadline) {
-    stream_->write({reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size()}, deadline);
+    stream_->write(as_bytes(bytes), deadline);
 }
 
 void Dialogue::read_more(const Deadline& deadline) {
@@ -27,8 +28,7 @@ void Dialogue::read_more(const Deadline& deadline) {
     if (received_.size() > longest_answer)
         fail(ErrorCode::device, "the device's answer does not end; check that the address is its own");
     std::array<std::uint8_t, 16384> piece{};
-    received_.append(reinterpret_cast<const char*>(piece.data()),
-                     stream_->read_some(piece, deadline.slice()));
+    received_ += as_text(std::span(piece).first(stream_->read_some(piece, deadline.slice())));
 }
 
 std::string Dialogue::take(std::size_t count) {
@@ -38,7 +38,8 @@ std::string Dialogue::take(std::size_t count) {
 }
 
 std::string Dialogue::read_until(char end, const Deadline& deadline) {
-    while (received_.find(end) == std::string::npos) read_more(deadline);
+    for (std::size_t searched = 0; received_.find(end, searched) == std::string::npos; read_more(deadline))
+        searched = received_.size();
     std::string text = take(received_.find(end) + 1);
     text.pop_back();
     return text;

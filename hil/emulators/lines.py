@@ -85,3 +85,51 @@ def bridge_to(port):
         copy(near, far)
 
     return serve
+
+
+class Cable:
+    """Passes TCP connections on to a port. It can be pulled out, also after any number of bytes."""
+
+    def __init__(self, far_port, number=0):
+        self.far_port, self.ends, self.bytes_left, self.plugged = far_port, set(), None, True
+        self.port = Port(self.serve, number)
+        self.target = self.port.target
+
+    def serve(self, near):
+        if not self.plugged:
+            return
+        with socket.create_connection(("127.0.0.1", self.far_port)) as far:
+            far.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            self.ends |= {near, far}
+            in_background(self.copy, near, far)
+            self.copy(far, near)
+
+    def copy(self, source, sink):
+        try:
+            while data := source.recv(65536):
+                left = self.bytes_left
+                sink.sendall(data[:left])
+                if left is not None:
+                    self.bytes_left = left - len(data)
+                    if left <= len(data):
+                        self.unplug()
+                        self.plug()
+        finally:
+            self.ends -= {sink}
+            sink.shutdown(socket.SHUT_RDWR)
+
+    def unplug_after(self, count):
+        """And plugs it in again at once."""
+        self.bytes_left = count
+
+    def unplug(self):
+        self.plugged, self.bytes_left = False, None
+        for end in list(self.ends):
+            with contextlib.suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+
+    def plug(self):
+        self.plugged = True
+
+    def close(self):
+        self.port.close()

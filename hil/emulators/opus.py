@@ -17,6 +17,7 @@ class Opus:
     hfq_is_upper: bool = True
     obeys_range: bool = True
 
+    data_cut_by: int = 0
     heard: list = field(default_factory=list)
 
     def __post_init__(self):
@@ -34,7 +35,10 @@ class Opus:
             request += data
         if found := re.match(r"GET /OpusCommand\.htm\?(\S*)", request.decode("cp1252")):
             self.heard.append(found[1].replace("%20", " "))
-            connection.sendall("\n\r\n".join(self.answer(self.heard[-1])).encode("cp1252") + b"\n")
+            answer = "\n\r\n".join(self.answer(self.heard[-1])).encode("cp1252") + b"\n"
+            if self.heard[-1] == "READ_DATA":
+                answer, self.data_cut_by = answer[: len(answer) - self.data_cut_by], 0
+            connection.sendall(answer)
 
     def number(self, value):
         return f"{value:.7f}".replace(".", "," if self.decimal_comma else ".")

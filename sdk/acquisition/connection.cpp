@@ -1,5 +1,6 @@
 #include "sdk/acquisition/connection.hpp"
 
+#include <thread>
 #include <utility>
 
 #include "core/fail.hpp"
@@ -7,25 +8,54 @@
 #include "sdk/storage/calibration_store.hpp"
 
 namespace albedo {
+namespace {
 
-Connection::Connection(std::unique_ptr<drivers::Device> device,
-                       std::shared_ptr<simulation::Instrument> simulation)
-    : description_(device->description()),
-      info_{device->spectrometer() ? InstrumentKind::spectrometer : InstrumentKind::head, description_.serial,
-            description_.model, description_.firmware, description_.simulated},
-      simulation_(std::move(simulation)) {
-    if (!device->spectrometer() && !(device->camera() && device->light()))
+using namespace std::chrono_literals;
+
+std::unique_ptr<acquisition::Technique> technique_of(drivers::Device& device) {
+    if (device.spectrometer()) return acquisition::spectrometer_technique(device);
+    if (!device.camera() || !device.light())
         fail(ErrorCode::usage,
              "it is neither a spectrometer nor a camera with LEDs; join a camera and lights in a rig file");
-    if (info_.serial.empty())
+    return acquisition::head_technique(device);
+}
+
+Settings settings_of(drivers::Device& device) {
+    const drivers::Description description = device.description();
+    Settings settings = technique_of(device)->settings();
+    settings["model"] = description.model;
+    settings["firmware"] = description.firmware;
+    if (!description.settings.empty()) settings["set-up"] = description.settings;
+    return settings;
+}
+
+/// A device that has just arrived may still refuse in any way.
+std::unique_ptr<drivers::Device> await_device(Source& source, const Deadline& deadline) {
+    while (true) {
+        try {
+            return source.open(deadline.within(10s));
+        } catch (const Error& error) {
+            deadline.throw_if_cancelled();
+            if (deadline.passed() || error.code() == ErrorCode::mismatch || error.code() == ErrorCode::file)
+                throw;
+        }
+        std::this_thread::sleep_for(50ms);
+    }
+}
+
+}  // namespace
+
+Connection::Connection(Source source) : source_(std::move(source)) {
+    std::unique_ptr<drivers::Device> device = source_.open();
+    description_ = device->description();
+    technique_ = technique_of(*device);
+    settings_ = settings_of(*device);
+    if (description_.serial.empty())
         fail(ErrorCode::device,
              "the device has no serial number to bind a calibration to; update its firmware");
-    technique_ = device->spectrometer() ? acquisition::spectrometer_technique(*device)
-                                        : acquisition::head_technique(*device);
-    settings_ = technique_->settings();
-    settings_["model"] = info_.model;
-    settings_["firmware"] = info_.firmware;
-    if (!description_.settings.empty()) settings_["set-up"] = description_.settings;
+    info_ = InstrumentInfo{device->spectrometer() ? InstrumentKind::spectrometer : InstrumentKind::head,
+                           (source_.replays() ? "replay-" : "") + description_.serial, description_.model,
+                           description_.firmware, description_.simulated};
     rig_ = std::make_unique<acquisition::Rig>(std::move(device));
 }
 
@@ -57,6 +87,7 @@ Connection::Lease::Lease(std::shared_ptr<Connection> connection) : connection_(s
     const std::lock_guard lock(connection_->mutex_);
     if (connection_->closed_) fail(ErrorCode::disconnected, "it has been closed; open it again");
     if (connection_->lease_) fail(ErrorCode::usage, "it is busy; close its stream first");
+    if (!connection_->rig_) fail(ErrorCode::disconnected, "it was lost; open it again");
     connection_->lease_ = this;
 }
 
@@ -68,6 +99,19 @@ Connection::Lease::~Lease() {
 
 double Connection::Lease::temperature_celsius() const {
     return rig().device().temperature_celsius(acquisition::Rig::reply_deadline(cancellation_.get_token()));
+}
+
+void Connection::Lease::reopen(Deadline::Clock::duration patience) const {
+    connection_->rig_.reset();
+    auto device = await_device(connection_->source_, Deadline(patience, cancellation_.get_token()));
+    const std::string serial = device->description().serial;
+    const std::string difference = serial != connection_->description_.serial
+                                       ? "its serial number is " + serial
+                                       : first_difference(connection_->settings_, settings_of(*device));
+    if (!difference.empty())
+        fail(ErrorCode::mismatch, "another device has taken its address: {}; attach the right one",
+             difference);
+    connection_->rig_ = std::make_unique<acquisition::Rig>(std::move(device));
 }
 
 std::shared_ptr<const Calibration> Connection::Lease::calibration() const {

@@ -7,16 +7,15 @@
 #include <string>
 
 #include "albedo/instrument.hpp"
+#include "sdk/acquisition/source.hpp"
 #include "sdk/acquisition/technique.hpp"
-#include "virtual/instrument.hpp"
 
 namespace albedo {
 
 /// The state behind an `Instrument`: an open device, which one user at a time may lease.
 class Connection {
 public:
-    /// `simulation` is the virtual instrument behind the device, if it runs in this process.
-    Connection(std::unique_ptr<drivers::Device> device, std::shared_ptr<simulation::Instrument> simulation);
+    explicit Connection(Source source);
 
     /// The device stays open and undisturbed until the lease ends, on any thread.
     class Lease {
@@ -29,6 +28,9 @@ public:
         acquisition::Rig& rig() const { return *connection_->rig_; }
         std::stop_source cancellation() const { return cancellation_; }
         double temperature_celsius() const;
+
+        /// Drops the device, and waits for it to come back. Throws `mismatch` if another one does.
+        void reopen(Deadline::Clock::duration patience) const;
 
         /// The latest one that fits the instrument as it is now.
         std::shared_ptr<const Calibration> calibration() const;
@@ -44,7 +46,7 @@ public:
     const InstrumentInfo& info() const { return info_; }
     const drivers::Description& description() const { return description_; }
     const acquisition::Technique& technique() const { return *technique_; }
-    const simulation::Instrument* simulation() const { return simulation_.get(); }
+    const simulation::Instrument* simulation() const { return source_.simulation(); }
 
     /// As in `InstrumentInfo`, where it is left empty since it can change.
     std::string band_identity() const;
@@ -54,9 +56,9 @@ public:
     void close();
 
 private:
+    Source source_;
     drivers::Description description_;
     InstrumentInfo info_;
-    std::shared_ptr<simulation::Instrument> simulation_;
     std::unique_ptr<acquisition::Technique> technique_;
     Settings settings_;
     std::unique_ptr<acquisition::Rig> rig_;
@@ -67,16 +69,6 @@ private:
     Lease* lease_ = nullptr;
     bool closed_ = false;
 };
-
-/// Takes the address's options, and reads the table that `samples=` names.
-std::shared_ptr<simulation::Instrument> make_simulation(Address& address);
-
-struct Opened {
-    std::unique_ptr<drivers::Device> device;
-    std::shared_ptr<simulation::Instrument> simulation;
-};
-
-Opened open_address(const std::string& address);
 
 /// Throws `usage` for a wait that cannot be.
 Deadline::Clock::duration duration_of(double seconds);

@@ -28,7 +28,8 @@ bool wait_for_device_change(double timeout_s) {
 
 std::vector<CheckResult> check_driver(const std::string& address, const CheckOptions& options) {
     return concerning(address, [&] {
-        return drivers::conformance::run_suite(open_address(address).device, options.progress);
+        Source source(address, options.open);
+        return drivers::conformance::run_suite(source.open(), options.progress);
     });
 }
 

@@ -143,8 +143,7 @@ private:
                 fail(ErrorCode::capture, "the light varies by over 2% between frames; check the LED");
             head_.bands[band].unlit_level = offsets_[band] + least_lit * signal;
         });
-        const auto saturated =
-            std::ranges::count_if(whites_[band].mean, [](float value) { return std::isnan(value); });
+        const auto saturated = count_nan(whites_[band].mean);
         if (const double share = static_cast<double>(saturated) / static_cast<double>(parts_.pixels());
             share > most_invalid)
             fail(ErrorCode::calibration,
@@ -256,16 +255,28 @@ public:
         return std::make_unique<HeadReferencing>(parts_, options);
     }
 
+    /// The longest wavelength comes first and last, since seeds show best in it. The dark step before the
+    /// last shows a sequence that is a step out, whatever the device's counters say.
     void acquire(Rig& rig, const Start& start, int /*scans*/, CaptureData& capture) const override {
         const std::vector<BandCalibration>& bands = capture.calibration->head()->bands;
-        std::vector<Strobe> sequence(bands.size());
-        std::ranges::transform(bands, sequence.begin(), &BandCalibration::strobe);
-        const auto counts = pool_.take<std::uint16_t>(bands.size() * parts_.pixels());
-        const auto frame = [&](std::size_t band) {
-            return std::span(counts.get() + band * parts_.pixels(), parts_.pixels());
+        const std::size_t count = bands.size();
+        std::vector<Strobe> sequence(count);
+        std::ranges::transform(bands, sequence.rbegin(), &BandCalibration::strobe);
+        sequence.push_back({drivers::no_led, {}, bands.front().strobe.exposure});
+        sequence.push_back(bands.back().strobe);
+
+        const auto counts = pool_.take<std::uint16_t>((count + 1) * parts_.pixels());
+        const auto frame = [&](std::size_t step) {
+            return std::span(counts.get() + (step < count ? count - 1 - step : count) * parts_.pixels(),
+                             parts_.pixels());
         };
-        capture.info.trigger = rig.expose(sequence, start, frame, [&](std::size_t band) {
-            if (calibration::mean_level<std::uint16_t>(frame(band)) < bands[band].unlit_level)
+        capture.info.trigger = rig.expose(sequence, start, frame, [&](std::size_t step) {
+            const std::size_t band = step < count ? count - 1 - step : step == count ? 0 : count - 1;
+            const bool lit = calibration::mean_level<std::uint16_t>(frame(step)) >= bands[band].unlit_level;
+            if (lit && step == count)
+                fail(ErrorCode::capture,
+                     "the frame without an LED has light; the LEDs are a step out, or room light leaks in");
+            if (!lit && step != count)
                 fail(ErrorCode::capture, "the frame at {:g} nm is unlit; check that LED",
                      parts_.axis.values[band]);
         });

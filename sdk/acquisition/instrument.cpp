@@ -1,16 +1,13 @@
 #include "albedo/instrument.hpp"
 
 #include "core/fail.hpp"
-#include "drivers/open/open_device.hpp"
-#include "drivers/open/server.hpp"
-#include "drivers/registry.hpp"
 #include "sdk/acquisition/connection.hpp"
 
 namespace albedo {
 namespace {
 
-Instrument open_as(InstrumentKind kind, const std::string& address) {
-    Instrument instrument = Instrument::open(address);
+Instrument open_as(InstrumentKind kind, const std::string& address, const OpenOptions& options) {
+    Instrument instrument = Instrument::open(address, options);
     if (instrument.info().kind != kind)
         fail(ErrorCode::usage, "{} is not a {}", address,
              kind == InstrumentKind::head ? "head" : "spectrometer");
@@ -19,27 +16,17 @@ Instrument open_as(InstrumentKind kind, const std::string& address) {
 
 }  // namespace
 
-Opened open_address(const std::string& address) {
-    const Deadline deadline(std::chrono::seconds(10));
-    Address parsed(address);
-    if (parsed.scheme() != "virtual") return {drivers::open_device(address, deadline)};
-    const auto simulation = make_simulation(parsed);
-    return {drivers::open_protocol_device(drivers::connect_in_process(simulation), deadline), simulation};
+Instrument Instrument::open(const std::string& address, const OpenOptions& options) {
+    return concerning(address,
+                      [&] { return Instrument(std::make_shared<Connection>(Source(address, options))); });
 }
 
-Instrument Instrument::open(const std::string& address) {
-    return concerning(address, [&] {
-        Opened opened = open_address(address);
-        return Instrument(std::make_shared<Connection>(std::move(opened.device), opened.simulation));
-    });
+Instrument Head::open(const std::string& address, const OpenOptions& options) {
+    return open_as(InstrumentKind::head, address, options);
 }
 
-Instrument Head::open(const std::string& address) {
-    return open_as(InstrumentKind::head, address);
-}
-
-Instrument Spectrometer::open(const std::string& address) {
-    return open_as(InstrumentKind::spectrometer, address);
+Instrument Spectrometer::open(const std::string& address, const OpenOptions& options) {
+    return open_as(InstrumentKind::spectrometer, address, options);
 }
 
 InstrumentInfo Instrument::info() const {

@@ -69,14 +69,12 @@ Processor::Processor(const Connection& connection, const std::shared_ptr<const C
     // A trial with one blank seed shows a misfit before anything is measured.
     CaptureData trial{.calibration = calibration};
     if (calibration->head()) trial.image = calibrated_image(calibration, nullptr);
-    tabulate(trial, fields_);
-    axis_ = trial.table.axis;
-    trial.seeds = {{.spectrum = std::vector(axis_.size(), not_a_number)}};
+    trial.seeds = {{.spectrum = std::vector(calibration->axis().size(), not_a_number)}};
     tabulate(trial, fields_);
     if (!model_.empty()) warnings_ = model_.predict(trial.table, predict_options_).warnings;
-    if (const std::string identity = connection.band_identity(); !identity.empty())
-        fields_["band_identity"] = identity;
-    if (connection.band_identity() == "unverified")
+    const std::string identity = connection.band_identity();
+    if (!identity.empty()) fields_["band_identity"] = identity;
+    if (identity == "unverified")
         warnings_.emplace_back(
             "Band identity is unverified: swapped LED cables would not show. Calibrate once with --tile.");
 }

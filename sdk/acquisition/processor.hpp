@@ -16,7 +16,6 @@ public:
     Processor(const Connection& connection, const std::shared_ptr<const Calibration>& calibration,
               const StreamOptions& options);
 
-    const Axis& axis() const { return axis_; }
     const std::vector<std::string>& warnings() const { return warnings_; }
 
     /// From now on each seed names this run, and has its fields.
@@ -30,7 +29,6 @@ private:
     PredictOptions predict_options_;
     Fields fields_;
     std::string tray_prefix_;
-    Axis axis_;
     std::vector<std::string> warnings_;
     std::vector<Seed> previous_;
 };

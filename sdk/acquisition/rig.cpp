@@ -96,21 +96,34 @@ std::uint32_t Rig::scan(std::size_t count, const Start& start, calibration::Scan
     return burst(spectrometer, {count, records, optics.scan_time * (count / records)}, start, take, arrived);
 }
 
-std::uint32_t Rig::burst(drivers::Triggered& part, Extent extent, const Start& start,
-                         const std::function<drivers::Tag(std::size_t, const Deadline&)>& take,
-                         const std::function<void(std::size_t)>& arrived) {
+drivers::Tag Rig::take_first(Extent extent, const Start& start, const Take& take) {
     const bool by_line = start.source == drivers::TriggerSource::line;
+    const Deadline deadline(extent.record_time + (by_line ? start.line_timeout : transfer_time),
+                            start.cancel);
+    drivers::Tag tag;
+    try {
+        tag = take(0, deadline);
+    } catch (const Error& error) {
+        if (by_line && error.code() == ErrorCode::timeout && deadline.passed()) throw NoTrigger();
+        throw;
+    }
+    if (tag.trigger <= last_trigger_)
+        fail(ErrorCode::capture, "a frame or scan of an earlier trigger came again");
+    last_trigger_ = tag.trigger;
+    return tag;
+}
+
+std::uint32_t Rig::burst(drivers::Triggered& part, Extent extent, const Start& start, const Take& take,
+                         const std::function<void(std::size_t)>& arrived) {
     drivers::Tag first;
     std::exception_ptr failure;
     try {
         part.start(start.source, extent.count, reply_deadline(start.cancel));
-        if (!by_line) part.trigger(reply_deadline(start.cancel));
+        if (start.source == drivers::TriggerSource::software) part.trigger(reply_deadline(start.cancel));
         for (std::size_t step = 0; step < extent.records; ++step) {
-            const drivers::Tag tag = take(
-                step,
-                Deadline(extent.record_time + (by_line && step == 0 ? start.line_timeout : transfer_time),
-                         start.cancel));
-            if (step == 0) first = tag;
+            const drivers::Tag tag =
+                step == 0 ? first = take_first(extent, start, take)
+                          : take(step, Deadline(extent.record_time + transfer_time, start.cancel));
             check_order(tag, first, step);
             arrived(step);
         }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <vector>
@@ -17,6 +18,11 @@ struct Start {
     std::stop_token cancel;
     drivers::TriggerSource source = drivers::TriggerSource::software;
     Deadline::Clock::duration line_timeout{};
+};
+
+/// The line stayed quiet, which is no fault of the device.
+struct NoTrigger : Error {
+    NoTrigger() : Error(ErrorCode::timeout, "no trigger came in time; check the trigger line") {}
 };
 
 /// A device with the checks that every driver needs. A burst that is not just what was asked for throws
@@ -51,13 +57,16 @@ private:
         Deadline::Clock::duration record_time;
     };
 
-    std::uint32_t burst(drivers::Triggered& part, Extent extent, const Start& start,
-                        const std::function<drivers::Tag(std::size_t, const Deadline&)>& take,
+    using Take = std::function<drivers::Tag(std::size_t, const Deadline&)>;
+
+    drivers::Tag take_first(Extent extent, const Start& start, const Take& take);
+    std::uint32_t burst(drivers::Triggered& part, Extent extent, const Start& start, const Take& take,
                         const std::function<void(std::size_t)>& arrived);
     void make_safe(drivers::Triggered& part);
 
     std::unique_ptr<drivers::Device> device_;
     std::vector<drivers::Strobe> loaded_;
+    std::optional<std::uint32_t> last_trigger_;
 };
 
 /// Repeats `job` while it throws `capture`, a few times at most, and tells `on_retry` why.

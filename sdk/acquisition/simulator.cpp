@@ -3,27 +3,12 @@
 #include <mutex>
 #include <thread>
 
-#include "albedo/files.hpp"
 #include "core/fail.hpp"
 #include "drivers/open/server.hpp"
 #include "drivers/transports/sockets.hpp"
-#include "sdk/acquisition/connection.hpp"
+#include "sdk/acquisition/source.hpp"
 
 namespace albedo {
-
-std::shared_ptr<simulation::Instrument> make_simulation(Address& address) {
-    const bool head = address.target() == "head";
-    if (address.scheme() != "virtual" || (!head && address.target() != "ftnir"))
-        fail(ErrorCode::usage, "the virtual instruments are virtual:head and virtual:ftnir");
-    std::optional<Table> samples;
-    if (const auto path = address.take("samples")) {
-        samples = read_table(*path);
-        if (const auto quantity = address.take("quantity")) samples->quantity = quantity_named(*quantity);
-    }
-    auto instrument = (head ? simulation::make_head : simulation::make_ftnir)(address, std::move(samples));
-    address.check_all_taken();
-    return instrument;
-}
 
 struct Simulator::Impl {
     int port = 0;

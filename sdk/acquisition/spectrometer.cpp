@@ -23,10 +23,6 @@ calibration::ScanFormat format_of(const drivers::Optics& optics) {
             optics.full_scale, optics.directions,   optics.double_sided};
 }
 
-std::size_t count_invalid(const std::vector<double>& values) {
-    return std::ranges::count_if(values, [](double value) { return std::isnan(value); });
-}
-
 /// An interrupted dark step may have left the lamp off.
 void light_lamp(Rig& rig) {
     drivers::Spectrometer& spectrometer = *rig.device().spectrometer();
@@ -134,7 +130,7 @@ public:
         capture.info.empty = median(reflectance.values) < empty_below;
         Seed& kernel = capture.seeds.emplace_back();
         kernel.spectrum = convert_values(reflectance.values, Quantity::reflectance, Quantity::absorbance);
-        kernel.invalid = count_invalid(kernel.spectrum);
+        kernel.invalid = count_nan(kernel.spectrum);
     }
 
     bool alike(const std::vector<Seed>& before, const std::vector<Seed>& now) const override {

@@ -6,10 +6,9 @@
 #include <variant>
 
 #include "core/fail.hpp"
+#include "sdk/acquisition/acquirer.hpp"
 #include "sdk/acquisition/channel.hpp"
 #include "sdk/acquisition/processor.hpp"
-#include "sdk/measurement/stamps.hpp"
-#include "sdk/storage/run_writer.hpp"
 
 namespace albedo {
 namespace {
@@ -44,25 +43,21 @@ public:
         : connection_(std::move(connection)),
           options_(options),
           mode_(resolve(options.trigger, connection_->description())),
-          lease_(std::make_unique<Connection::Lease>(connection_)),
-          cancellation_(lease_->cancellation()),
-          start_{cancellation_.get_token(),
-                 mode_ == Trigger::line ? drivers::TriggerSource::line : drivers::TriggerSource::software,
-                 duration_of(options.line_timeout_s)},
-          calibration_(lease_->calibration()),
-          processor_(*connection_, calibration_, options) {
-        if (options.scans < 1 || options.scans > 4096)
-            fail(ErrorCode::usage, "average 1 to 4096 scans, not {}", options.scans);
+          acquirer_(std::make_unique<acquisition::Acquirer>(connection_, options, mode_, reconnecting_)),
+          cancellation_(acquirer_->cancellation()),
+          is_head_(connection_->info().kind == InstrumentKind::head),
+          processor_(*connection_, acquirer_->calibration(), options) {
         if (!options.run.empty()) {
-            writer_ = std::make_unique<storage::RunWriter>(options, connection_->info(), *calibration_,
-                                                           processor_.axis());
+            writer_ = std::make_unique<storage::RunWriter>(options, connection_->info(),
+                                                           acquirer_->calibration()->axis());
             processor_.join(writer_->info());
+            acquirer_->report_to(*writer_);
             resumed_from_ = writer_->info().captures;
         }
-        for (int i = 0; i < (calibration_->head() ? trays_ahead : kernels_ahead); ++i) room_.push({});
+        for (int i = 0; i < (is_head_ ? trays_ahead : kernels_ahead); ++i) room_.push({});
         stages_.emplace_back([this] {
             guarded([this] { concerning(connection_->info().serial, [this] { acquire_all(); }); });
-            lease_.reset();
+            acquirer_.reset();
             acquired_.close();
         });
         stages_.emplace_back([this] {
@@ -73,6 +68,7 @@ public:
             guarded([this] { save_all(); });
             // The end is announced only when the run and the instrument are free for the next stream.
             while (processed_.pop() || acquired_.pop()) continue;
+            guarded([this] { end_run(); });
             writer_.reset();
             finished_.close();
         });
@@ -114,6 +110,7 @@ public:
     }
 
     Trigger mode() const { return mode_; }
+    bool reconnecting() const { return reconnecting_; }
     std::size_t resumed_from() const { return resumed_from_; }
     const std::vector<std::string>& warnings() const { return processor_.warnings(); }
 
@@ -124,8 +121,10 @@ private:
         } catch (const std::exception& thrown) {
             const auto* error = dynamic_cast<const Error*>(&thrown);
             const std::lock_guard lock(failure_mutex_);
-            if (!failure_ && !(error && error->code() == ErrorCode::cancelled))
+            if (failure_text_.empty() && !(error && error->code() == ErrorCode::cancelled)) {
                 failure_ = std::current_exception();
+                failure_text_ = thrown.what();
+            }
             cancel();
         }
     }
@@ -136,43 +135,18 @@ private:
     }
 
     void acquire_all() {
-        std::size_t last_trigger = 0;
+        const std::stop_token cancel = cancellation_.get_token();
         for (std::size_t number = resumed_from_ + 1; options_.count == 0 || number <= options_.count;
              ++number) {
-            if (!room_.pop(start_.cancel) || (mode_ == Trigger::manual && !triggers_.pop(start_.cancel)))
-                return;
-            CaptureData capture = acquire(number);
-            if (mode_ == Trigger::line && last_trigger > 0)
-                capture.info.missed_triggers = capture.info.trigger - last_trigger - 1;
-            last_trigger = capture.info.trigger;
-            if (const std::size_t missed = capture.info.missed_triggers; missed > 0)
-                record("gap", number, fmt::format("{} triggers gave no capture", missed));
-            acquired_.push(std::move(capture));
+            if (!room_.pop(cancel) || (mode_ == Trigger::manual && !triggers_.pop(cancel))) return;
+            acquired_.push(acquirer_->take(number));
         }
     }
 
-    CaptureData acquire(std::size_t number) {
-        CaptureData capture;
-        capture.info = {.number = number,
-                        .calibration = calibration_->info.id,
-                        .simulated = connection_->info().simulated};
-        capture.calibration = calibration_;
-        acquisition::Rig& rig = lease_->rig();
-        rig.device().present(drivers::Target::sample, static_cast<std::uint32_t>(number - 1),
-                             acquisition::Rig::reply_deadline(start_.cancel));
-        calibration_->check_valid(lease_->temperature_celsius());
-        acquisition::with_retries(
-            [&] { connection_->technique().acquire(rig, start_, options_.scans, capture); },
-            [&](const Error& error) {
-                ++capture.info.retries;
-                record("retry", number, error.what());
-            });
-        capture.info.time = seconds_since_1970();
-        return capture;
-    }
-
-    void record(const std::string& event, std::size_t number, const std::string& detail) {
-        if (writer_) writer_->record(event, number, detail);
+    void end_run() {
+        if (!writer_) return;
+        const std::lock_guard lock(failure_mutex_);
+        writer_->journal().record("end", resumed_from_ + saved_ + 1, failure_text_);
     }
 
     void process_all() {
@@ -187,12 +161,13 @@ private:
         while (auto first = processed_.pop()) {
             std::vector<Capture> batch{*std::exchange(first, std::nullopt)};
             const auto end = Clock::now() + (mode_ == Trigger::free ? 1s : 0s);
-            while (writer_ && !calibration_->head() && batch.size() < kernels_ahead / 2) {
+            while (writer_ && !is_head_ && batch.size() < kernels_ahead / 2) {
                 const auto more = processed_.pop_until(end);
                 if (!more) break;
                 batch.push_back(*more);
             }
             if (writer_) writer_->save(batch);
+            saved_ += batch.size();
             for (Capture& capture : batch) finished_.push(std::move(capture));
         }
     }
@@ -200,13 +175,14 @@ private:
     std::shared_ptr<Connection> connection_;
     StreamOptions options_;
     Trigger mode_;
-    std::unique_ptr<Connection::Lease> lease_;
+    std::atomic<bool> reconnecting_ = false;
+    std::unique_ptr<acquisition::Acquirer> acquirer_;
     std::stop_source cancellation_;
-    acquisition::Start start_;
-    std::shared_ptr<const Calibration> calibration_;
+    bool is_head_;
     acquisition::Processor processor_;
     std::unique_ptr<storage::RunWriter> writer_;
     std::size_t resumed_from_ = 0;
+    std::size_t saved_ = 0;
 
     Permits room_;
     Permits triggers_;
@@ -217,7 +193,8 @@ private:
     std::recursive_mutex reader_mutex_;
     std::optional<Capture> front_;
     std::mutex failure_mutex_;
-    std::exception_ptr failure_;
+    std::exception_ptr failure_;  // Until the reader has met it.
+    std::string failure_text_;
     std::once_flag joined_;
     std::vector<std::jthread> stages_;  // Last, so that they end first.
 };
@@ -254,6 +231,10 @@ void Stream::close() {
 
 Trigger Stream::trigger_mode() const {
     return impl_->mode();
+}
+
+bool Stream::reconnecting() const {
+    return impl_->reconnecting();
 }
 
 std::size_t Stream::resumed_from() const {

@@ -1,4 +1,4 @@
 albedo_module(imaging
-    SOURCES background.cpp image.cpp outline.cpp overlay.cpp seeds.cpp spectra.cpp
+    SOURCES background.cpp image.cpp motion.cpp outline.cpp overlay.cpp seeds.cpp spectra.cpp
     PUBLIC albedo_core
     PRIVATE plain::opencv_imgproc)

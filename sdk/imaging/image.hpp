@@ -16,6 +16,9 @@ struct Image {
     /// Fills the span with a region of a band, row after row. May be called from many threads at once.
     std::function<void(std::size_t, Region, std::span<float>)> fill;
 
+    /// The last band was taken first, and once more at the end. That frame counts as one band further.
+    bool has_repeat = false;
+
     Region frame() const { return {0, 0, info.width, info.height}; }
     std::size_t bands() const { return info.axis.size(); }
     std::vector<float> read(std::size_t band, Region region) const;

@@ -8,6 +8,7 @@
 
 #include "core/parallel.hpp"
 #include "core/statistics.hpp"
+#include "imaging/motion.hpp"
 
 namespace albedo::imaging {
 namespace {
@@ -68,6 +69,11 @@ void measure_spectra(const Image& image, std::span<const Pixels> pixels, std::sp
                 invalid * 100 > count ? not_a_number : sum / static_cast<double>(count - invalid));
             seeds[index].invalid += invalid;
         }
+    if (!image.has_repeat) return;
+    parallel_for(seeds.size(), [&](std::size_t index) {
+        seeds[index].moved = moved_within(image, pixels[index].box);
+        if (seeds[index].moved) std::ranges::fill(seeds[index].spectrum, not_a_number);
+    });
 }
 
 std::vector<Seed> measure_regions(const Image& image, const std::vector<Region>& regions) {

@@ -20,7 +20,8 @@ struct Pixels {
 };
 
 /// Gives each seed the mean spectrum of its pixels. Skipping invalid pixels would darken a seed whose
-/// brightest ones saturate, so a band in which over 1% are invalid is NaN.
+/// brightest ones saturate, so a band in which over 1% are invalid is NaN. So is every band of a seed that
+/// moved.
 void measure_spectra(const Image& image, std::span<const Pixels> pixels, std::span<Seed> seeds);
 
 /// Each rectangle as if it were a seed, with all of its pixels.

@@ -9,6 +9,14 @@
 
 namespace albedo {
 
+std::string first_difference(Settings calibrated, const Settings& now) {
+    for (const auto& [name, value] : now)
+        if (calibrated[name] != value)
+            return fmt::format("its {} is {}, and was {} at the last calibration", name, value,
+                               calibrated[name]);
+    return "";
+}
+
 void Calibration::check_valid(double temperature_celsius) const {
     constexpr double clock_tolerance_s = 300;
     const double now = seconds_since_1970();
@@ -34,11 +42,12 @@ imaging::Image calibrated_image(std::shared_ptr<const Calibration> calibration,
         [&head, owner = std::move(calibration), raw = std::move(counts)](std::size_t band, Region region,
                                                                          std::span<float> out) {
             const std::size_t pixels = Region{0, 0, head.width, head.height}.pixels();
-            const BandCalibration& fit = head.bands[band];
+            const BandCalibration& fit = head.bands[std::min(band, head.bands.size() - 1)];
             calibration::correct(
                 {head.width, head.height, {raw.get() + band * pixels, pixels}, fit.flat_field, fit.warp},
                 region, out);
-        }};
+        },
+        true};
 }
 
 }  // namespace albedo

@@ -35,6 +35,9 @@ struct HeadCalibration {
 /// What must be the same for a calibration to fit, by the name that users are told.
 using Settings = std::map<std::string, std::string>;
 
+/// Says how `now` differs from what was calibrated, or nothing.
+std::string first_difference(Settings calibrated, const Settings& now);
+
 struct Calibration {
     using References =
         std::variant<HeadCalibration, calibration::ScanCorrection, calibration::SpectrumReferences>;
@@ -60,7 +63,7 @@ struct Calibration {
     void check_valid(double temperature_celsius) const;
 };
 
-/// A tray's counts, band after band, seen as undistorted reflectance.
+/// A tray's counts, band after band and then the last band's repeat, seen as undistorted reflectance.
 imaging::Image calibrated_image(std::shared_ptr<const Calibration> calibration,
                                 std::shared_ptr<const std::uint16_t> counts);
 

@@ -31,6 +31,7 @@ const std::set<std::string> seed_columns{columns::id,
                                          in_pixels.length,
                                          in_pixels.width,
                                          "invalid",
+                                         "flag",
                                          "predicted",
                                          "best",
                                          "confidence"};
@@ -69,11 +70,7 @@ void add_shapes(Table& table, const std::vector<Seed>& seeds, const SizeColumns&
 Fields conditions_of(const CaptureData& capture) {
     if (!capture.calibration) return {};
     const CalibrationInfo& info = capture.calibration->info;
-    Fields conditions{{columns::instrument, info.serial},
-                      {columns::reference_basis, info.reference_basis},
-                      {"flag", capture.info.empty       ? "empty"
-                               : capture.info.unchanged ? "unchanged"
-                                                        : ""}};
+    Fields conditions{{columns::instrument, info.serial}, {columns::reference_basis, info.reference_basis}};
     if (const calibration::ScanCorrection* interferometer = capture.calibration->interferometer()) {
         const calibration::ScanReferences& references = interferometer->references();
         const calibration::Apodisation& apodisation = references.transform.apodisation;
@@ -87,8 +84,7 @@ Fields conditions_of(const CaptureData& capture) {
 }  // namespace
 
 bool is_reserved(const std::string& column) {
-    static const std::set<std::string> others{columns::tray,   "run",      "flag",
-                                              "band_identity", "quantity", "axis_unit"};
+    static const std::set<std::string> others{columns::tray, "run", "band_identity", "quantity", "axis_unit"};
     const std::string name = lower(column);
     return seed_columns.contains(name) || others.contains(name) ||
            std::ranges::count(columns::conditions, name) > 0;
@@ -112,6 +108,13 @@ void tabulate(CaptureData& capture, const Fields& fields, const std::vector<Colu
     if (capture.image) add_shapes(table, seeds, capture.image->info.mm_per_pixel > 0 ? in_mm : in_pixels);
     table.columns.push_back(
         column_of("invalid", seeds, [](const Seed& seed) { return std::to_string(seed.invalid); }));
+    if (capture.calibration)
+        table.columns.push_back(column_of("flag", seeds, [&](const Seed& seed) {
+            return seed.moved               ? "moved"
+                   : capture.info.empty     ? "empty"
+                   : capture.info.unchanged ? "unchanged"
+                                            : "";
+        }));
     for (const Fields& each : {fields, conditions_of(capture)})
         for (const auto& [name, value] : each) set_column(table, {name, std::vector(seeds.size(), value)});
     capture.table = std::move(table);
@@ -159,6 +162,7 @@ std::vector<Seed> seeds_of(const Table& table) {
     read("invalid", [](Seed& seed, const std::string&, double value) {
         seed.invalid = static_cast<std::size_t>(value);
     });
+    read("flag", [](Seed& seed, const std::string& text, double) { seed.moved = text == "moved"; });
     read("predicted", [](Seed& seed, const std::string& text, double) { seed.label = text; });
     read("best", [](Seed& seed, const std::string& text, double) { seed.best = text; });
     read("confidence", [](Seed& seed, const std::string&, double value) { seed.confidence = value; });

@@ -31,13 +31,6 @@ Path folder_of(const std::string& serial) {
     return home() / "calibrations" / name;
 }
 
-std::string first_difference(Settings stored, const Settings& settings) {
-    for (const auto& [name, value] : settings)
-        if (stored[name] != value)
-            return fmt::format("its {} is {}, and was {} at the last calibration", name, value, stored[name]);
-    return "";
-}
-
 std::string settings_text(const Settings& settings) {
     std::string text;
     for (const auto& [name, value] : settings) text += fmt::format("{}: {}\n", name, value);

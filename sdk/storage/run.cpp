@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "sdk/storage/calibration_file.hpp"
+#include "sdk/storage/journal.hpp"
 #include "sdk/storage/numbered_files.hpp"
 #include "sdk/storage/run_folder.hpp"
 #include "sdk/storage/segment.hpp"
@@ -61,6 +62,7 @@ Run Run::open(const std::string& path) {
         info.edge_objects += capture.edge_objects;
         info.missed_triggers += capture.missed_triggers;
     });
+    storage::Journal::describe(impl->folder.journal(), info);
     return Run(impl);
 }
 

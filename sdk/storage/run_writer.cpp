@@ -1,9 +1,5 @@
 #include "sdk/storage/run_writer.hpp"
 
-#include <algorithm>
-
-#include <nlohmann/json.hpp>
-
 #include "sdk/measurement/stamps.hpp"
 #include "sdk/storage/numbered_files.hpp"
 #include "sdk/storage/segment.hpp"
@@ -13,12 +9,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The manifest goes last, so that a removal that is cut short can be repeated.
+/// From the last capture backwards, so that a removal that is cut short leaves a valid run.
 void remove_run(const RunFolder& folder) {
-    const AppendFile lock(folder.journal());
-    for (const Path& part : {folder.segments(), folder.calibrations(), folder.journal(), folder.manifest()})
-        if (std::error_code error; fs::remove_all(part, error), error)
-            fail(ErrorCode::file, "cannot remove {}: {}", part.string(), error.message());
+    std::vector<Path> parts{folder.manifest(), folder.calibrations(), folder.segments()};
+    for (const auto& [number, path] : numbered_files(folder.segments())) parts.push_back(path);
+    for (auto part = parts.rbegin(); part != parts.rend(); ++part)
+        if (std::error_code error; fs::remove_all(*part, error), error)
+            fail(ErrorCode::file, "cannot remove {}: {}", part->string(), error.message());
 }
 
 /// What a killed writer left half done.
@@ -30,44 +27,47 @@ void remove_leftovers(const Path& folder) {
 
 }  // namespace
 
-RunWriter::RunWriter(const StreamOptions& options, const InstrumentInfo& instrument,
-                     const Calibration& calibration, const Axis& axis)
+RunWriter::RunWriter(const StreamOptions& options, const InstrumentInfo& instrument, const Axis& axis)
     : folder_{options.run} {
+    check_folder(options);
+    make_folder(folder_.root);
+    journal_.emplace(folder_.journal());
+    // Another writer may have come and gone meanwhile.
+    check_folder(options);
     if (options.resume && Run::exists(options.run))
         resume(options, instrument, axis);
     else
         start(options, instrument);
-    for (const Path& part : {folder_.segments(), folder_.calibrations()}) {
+    for (const Path& part : {folder_.root, folder_.segments(), folder_.calibrations()}) {
         make_folder(part);
         remove_leftovers(part);
     }
-    if (const Path copy = folder_.calibration(calibration.info.id); !fs::exists(copy))
-        share_file(calibration.info.path, copy);
-    record("calibration", info_.captures + 1, calibration.info.id);
-    record("label", info_.captures + 1, options.label);
+    journal_->record("start", info_.captures + 1, std::to_string(options.count));
+    journal_->record("label", info_.captures + 1, options.label);
+}
+
+void RunWriter::check_folder(const StreamOptions& options) const {
+    std::error_code ignored;
+    bool foreign = false;
+    for (const auto& entry : fs::directory_iterator(folder_.root, ignored))
+        foreign |= !AtomicFile::is_leftover(entry.path()) &&
+                   !(entry.path() == folder_.journal() && entry.file_size(ignored) == 0);
+    const bool exists = Run::exists(options.run);
+    if (exists && !options.resume && !options.overwrite)
+        fail(ErrorCode::exists, "the run {} exists; go on with --resume, or replace it with --force",
+             options.run);
+    if (!exists && foreign)
+        fail(ErrorCode::exists, "{} holds other files; name a new or empty folder for the run", options.run);
 }
 
 void RunWriter::start(const StreamOptions& options, const InstrumentInfo& instrument) {
-    std::error_code ignored;
-    if (Run::exists(options.run)) {
-        if (!options.overwrite)
-            fail(ErrorCode::exists, "the run {} exists; go on with --resume, or replace it with --force",
-                 options.run);
-        remove_run(folder_);
-    } else {
-        for (const auto& entry : fs::directory_iterator(folder_.root, ignored))
-            if (!AtomicFile::is_leftover(entry.path()))
-                fail(ErrorCode::exists, "{} holds other files; name a new or empty folder for the run",
-                     options.run);
-    }
-    make_folder(folder_.root);
-    info_ = {new_uuid(), instrument.serial, instrument.simulated, options.fields};
+    journal_->clear();
+    remove_run(folder_);
+    info_ = RunInfo{new_uuid(), instrument.serial, instrument.simulated, options.fields};
     folder_.write_manifest(info_);
-    journal_.emplace(folder_.journal());
 }
 
 void RunWriter::resume(const StreamOptions& options, const InstrumentInfo& instrument, const Axis& axis) {
-    AppendFile& journal = journal_.emplace(folder_.journal());
     info_ = Run::open(options.run).info();
     if (info_.serial != instrument.serial)
         fail(ErrorCode::mismatch, "the run {} was measured on {}, not {}; start another", options.run,
@@ -80,20 +80,17 @@ void RunWriter::resume(const StreamOptions& options, const InstrumentInfo& instr
         if (const Axis stored = Segment(numbered_file(folder_.segments(), 1)).table(1).axis; stored != axis)
             fail(ErrorCode::mismatch, "the run {} has {}, not {}; start another", options.run,
                  stored.describe(), axis.describe());
-    // A power cut may have torn the last line.
-    if (const std::string text = read_file(folder_.journal()); !text.empty() && !text.ends_with('\n'))
-        journal.append("\n");
+    journal_->mend();
+}
+
+void RunWriter::use(const Calibration& calibration, std::size_t capture) {
+    if (const Path copy = folder_.calibration(calibration.info.id); !fs::exists(copy))
+        share_file(calibration.info.path, copy);
+    journal_->record("calibration", capture, calibration.info.id);
 }
 
 void RunWriter::save(std::span<const Capture> captures) {
     write_segment(captures, numbered_file(folder_.segments(), captures.front().info().number));
-}
-
-void RunWriter::record(const std::string& event, std::size_t capture, const std::string& detail) {
-    const nlohmann::ordered_json line{
-        {"time", iso_time(seconds_since_1970())}, {"capture", capture}, {"event", event}, {"detail", detail}};
-    const std::lock_guard lock(journal_mutex_);
-    journal_.value().append(line.dump() + '\n');
 }
 
 }  // namespace albedo::storage

@@ -28,6 +28,7 @@ void members(auto& info, const auto& visit) {
     visit("edge_objects", info.edge_objects);
     visit("missed_triggers", info.missed_triggers);
     visit("retries", info.retries);
+    visit("reopenings", info.reopenings);
     visit("rejected_scans", info.rejected_scans);
 }
 
@@ -40,6 +41,9 @@ void write_tray(const Hdf5Node& entry, const CaptureData& capture) {
                                  static_cast<std::size_t>(image.info.width)});
     counts.set("units", "counts");
     counts.set("interpretation", "image");
+    entry["raw"].add<std::uint16_t>(
+        "repeat", {capture.counts.get() + image.bands() * image.frame().pixels(), image.frame().pixels()},
+        {static_cast<std::size_t>(image.info.height), static_cast<std::size_t>(image.info.width)});
 
     std::vector<float> points;
     std::vector<double> lengths;
@@ -56,9 +60,11 @@ void write_tray(const Hdf5Node& entry, const CaptureData& capture) {
 
 void read_tray(const Hdf5Node& entry, CaptureData& capture) {
     const HeadCalibration& head = *capture.calibration->head();
-    const std::size_t size = head.bands.size() * Region{0, 0, head.width, head.height}.pixels();
-    const auto counts = BufferPool(0).take<std::uint16_t>(size);
+    const std::size_t pixels = Region{0, 0, head.width, head.height}.pixels();
+    const std::size_t size = head.bands.size() * pixels;
+    const auto counts = BufferPool(0).take<std::uint16_t>(size + pixels);
     entry["raw/counts"].read(std::span(counts.get(), size));
+    entry["raw/repeat"].read(std::span(counts.get() + size, pixels));
     capture.counts = counts;
     capture.image = calibrated_image(capture.calibration, counts);
 

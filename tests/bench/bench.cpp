@@ -73,7 +73,7 @@ CaptureData make_tray(Scene scene) {
 
     std::minstd_rand random(1);
     const std::vector<bool> covered = lay_seeds(scene);
-    const auto counts = BufferPool(0).take<std::uint16_t>(scene.bands * covered.size());
+    const auto counts = BufferPool(0).take<std::uint16_t>((scene.bands + 1) * covered.size());
     std::uint16_t* raw = counts.get();
     HeadCalibration head{scene.side, scene.side, {AxisUnit::nanometre}};
     for (std::size_t band = 0; band < scene.bands; ++band) {
@@ -90,6 +90,7 @@ CaptureData make_tray(Scene scene) {
         head.axis.values.push_back(400 + 3 * static_cast<double>(band));
         head.bands.push_back({.flat_field = std::move(field), .warp = warp});
     }
+    std::copy_n(raw - covered.size(), covered.size(), raw);
     CaptureData tray;
     tray.calibration = std::make_shared<const Calibration>(
         Calibration{.info = CalibrationInfo(), .references = std::move(head)});

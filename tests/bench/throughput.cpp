@@ -46,7 +46,9 @@ int main() try {
         if (const auto host = listener.accept(5s)) drivers::serve(board, *host, stop);
     });
     const Deadline deadline(120s);
-    const auto device = drivers::open_device(fmt::format("tcp://127.0.0.1:{}", listener.port()), deadline);
+    drivers::Tap tap;
+    const auto device =
+        drivers::open_device(fmt::format("tcp://127.0.0.1:{}", listener.port()), tap, deadline);
     std::vector sequence(57, drivers::Strobe{0, 100us, 100us});
     device->light()->load(sequence, deadline);
     std::vector<std::uint16_t> frame(std::size_t{side} * side);

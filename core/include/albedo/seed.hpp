@@ -24,6 +24,7 @@ struct Seed {
 
     std::vector<double> spectrum{};  ///< NaN in a band where over 1% of the seed's pixels are invalid.
     std::size_t invalid = 0;         ///< Invalid values met, over all bands.
+    bool moved = false;              ///< Its bands do not show the same place, so all of its spectrum is NaN.
 
     std::string label{};  ///< Set by a model: a class, "unknown" or "invalid".
     std::string best{};   ///< The nearest class, also when the label is "unknown".

@@ -24,6 +24,8 @@ struct CaptureInfo {
     std::size_t edge_objects = 0;     ///< Cut by the border, and so not measured.
     std::size_t missed_triggers = 0;  ///< Hardware triggers since the capture before it that gave none.
     std::size_t retries = 0;
+    std::size_t reopenings =
+        0;  ///< How often the device was lost and found again since the capture before it.
     std::size_t rejected_scans = 0;
 };
 

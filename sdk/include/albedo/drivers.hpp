@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "albedo/checks.hpp"
+#include "albedo/instrument.hpp"
 #include "albedo/progress.hpp"
 
 namespace albedo {
@@ -30,6 +31,7 @@ std::vector<DeviceInfo> list_devices();
 bool wait_for_device_change(double timeout_s);
 
 struct CheckOptions {
+    OpenOptions open = OpenOptions();
 #ifndef SWIG
     Progress progress{};
 #endif

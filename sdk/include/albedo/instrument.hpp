@@ -23,13 +23,21 @@ struct InstrumentInfo {
     std::string band_identity{};
 };
 
+struct OpenOptions {
+    std::string record{};  ///< A new file for all traffic with the device.
+
+    /// Such a file, to stand in for the device. Its serial number then begins with "replay-", so that a
+    /// replayed calibration never serves the real one.
+    std::string replay{};
+};
+
 class Connection;
 
 /// An open head or spectrometer. It does one thing at a time, and refuses a second.
 class Instrument {
 public:
     /// For example "virtual:head", "tcp://host:port", or the path of a rig file.
-    static Instrument open(const std::string& address);
+    static Instrument open(const std::string& address, const OpenOptions& options = {});
 
     InstrumentInfo info() const;
 
@@ -64,11 +72,11 @@ private:
 
 /// Each opens an instrument, and refuses one of the other kind.
 struct Head {
-    static Instrument open(const std::string& address);
+    static Instrument open(const std::string& address, const OpenOptions& options = {});
 };
 
 struct Spectrometer {
-    static Instrument open(const std::string& address);
+    static Instrument open(const std::string& address, const OpenOptions& options = {});
 };
 
 }  // namespace albedo

@@ -4,11 +4,19 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "albedo/capture.hpp"
 #include "albedo/table.hpp"
 
 namespace albedo {
+
+/// A stretch in which samples may have passed unmeasured.
+struct Gap {
+    std::size_t capture = 0;  ///< The one after it.
+    std::string time{};       ///< Of its end, in ISO 8601.
+    std::string cause{};
+};
 
 struct RunInfo {
     std::string id{};
@@ -19,6 +27,11 @@ struct RunInfo {
     std::size_t seeds = 0;
     std::size_t edge_objects = 0;
     std::size_t missed_triggers = 0;
+
+    std::string state{};      ///< "running", "complete" or "interrupted".
+    std::size_t planned = 0;  ///< The total that was last asked for; 0 for no end.
+    std::string failure{};    ///< What interrupted it, if that could be written down.
+    std::vector<Gap> gaps{};
 };
 
 /// A stored run, as it was when it was opened. It may be read while it is being written.

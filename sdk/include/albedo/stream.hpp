@@ -31,6 +31,8 @@ struct StreamOptions {
     int scans = 32;                               ///< Averaged for each kernel.
     Trigger trigger = Trigger::automatic;
     double line_timeout_s = 600;
+    double reconnect_s =
+        30;                 ///< How long to wait for a device that was lost. With 0 its loss ends the stream.
     bool resample = false;  ///< As in `PredictOptions`.
 };
 
@@ -58,6 +60,9 @@ public:
 
     /// Never `automatic`.
     Trigger trigger_mode() const;
+
+    /// Whether the device is lost, and awaited.
+    bool reconnecting() const;
 
     /// The captures that the run already had.
     std::size_t resumed_from() const;

@@ -1,0 +1,97 @@
+#include "sdk/acquisition/acquirer.hpp"
+
+#include "core/fail.hpp"
+#include "sdk/measurement/stamps.hpp"
+
+namespace albedo::acquisition {
+namespace {
+
+/// For one capture. A device that is lost every time would otherwise be reopened for ever.
+constexpr std::size_t most_reopenings = 3;
+
+bool is_loss(const Error& error) {
+    return error.code() == ErrorCode::disconnected ||
+           (error.code() == ErrorCode::timeout && !dynamic_cast<const NoTrigger*>(&error));
+}
+
+}  // namespace
+
+Acquirer::Acquirer(const std::shared_ptr<Connection>& connection, const StreamOptions& options,
+                   Trigger trigger, std::atomic<bool>& reconnecting)
+    : connection_(*connection),
+      lease_(connection),
+      start_{lease_.cancellation().get_token(),
+             trigger == Trigger::line ? drivers::TriggerSource::line : drivers::TriggerSource::software,
+             duration_of(options.line_timeout_s)},
+      scans_(options.scans),
+      patience_(duration_of(options.reconnect_s)),
+      reconnecting_(reconnecting),
+      calibration_(lease_.calibration()) {
+    if (scans_ < 1 || scans_ > 4096) fail(ErrorCode::usage, "average 1 to 4096 scans, not {}", scans_);
+}
+
+void Acquirer::report_to(storage::RunWriter& writer) {
+    writer_ = &writer;
+    writer.use(*calibration_, writer.info().captures + 1);
+}
+
+CaptureData Acquirer::take(std::size_t number) {
+    CaptureData capture;
+    capture.info = {.number = number, .simulated = connection_.info().simulated};
+    while (true) {
+        try {
+            attempt(capture);
+            break;
+        } catch (const Error& error) {
+            if (!is_loss(error) || patience_.count() == 0 || capture.info.reopenings == most_reopenings)
+                throw;
+            recover(error, capture.info);
+        }
+    }
+    capture.info.time = seconds_since_1970();
+    if (start_.source == drivers::TriggerSource::line && last_trigger_ > 0)
+        capture.info.missed_triggers = capture.info.trigger - last_trigger_ - 1;
+    last_trigger_ = capture.info.trigger;
+    if (const std::size_t missed = capture.info.missed_triggers; missed > 0)
+        record("gap", number, fmt::format("{} triggers gave no capture", missed));
+    return capture;
+}
+
+void Acquirer::attempt(CaptureData& capture) {
+    calibration_->check_valid(lease_.temperature_celsius());
+    capture.calibration = calibration_;
+    capture.info.calibration = calibration_->info.id;
+    Rig& rig = lease_.rig();
+    rig.device().present(drivers::Target::sample, static_cast<std::uint32_t>(capture.info.number - 1),
+                         Rig::reply_deadline(start_.cancel));
+    with_retries([&] { connection_.technique().acquire(rig, start_, scans_, capture); },
+                 [&](const Error& error) {
+                     ++capture.info.retries;
+                     record("retry", capture.info.number, error.what());
+                 });
+}
+
+void Acquirer::recover(const Error& loss, CaptureInfo& info) {
+    const double lost_at = seconds_since_1970();
+    reconnecting_ = true;
+    try {
+        lease_.reopen(patience_);
+    } catch (const Error& error) {
+        reconnecting_ = false;
+        // Even after a cancellation the user must learn of the loss, since the LEDs may be on.
+        if (error.code() == ErrorCode::cancelled) throw Error(loss);
+        fail(error.code() == ErrorCode::mismatch ? error.code() : ErrorCode::disconnected,
+             "{}. It could not be opened again: {}", loss.what(), error.what());
+    }
+    reconnecting_ = false;
+    ++info.reopenings;
+    last_trigger_ = 0;
+    record("gap", info.number,
+           fmt::format("the device was lost for {:.1f} s", seconds_since_1970() - lost_at));
+}
+
+void Acquirer::record(const std::string& event, std::size_t number, const std::string& detail) {
+    if (writer_) writer_->journal().record(event, number, detail);
+}
+
+}  // namespace albedo::acquisition
