@@ -113,11 +113,7 @@ void write_file(const Path& path, std::string_view bytes, bool overwrite) {
 
 void share_file(const Path& from, const Path& to) {
     if (::link(from.c_str(), to.c_str()) == 0) return sync_name(to);
-    AtomicFile copy(to, false);
-    std::error_code error;
-    fs::copy_file(from, copy.aside(), fs::copy_options::overwrite_existing, error);
-    if (error) cannot("copy " + from.string() + " to", to, error.value());
-    copy.commit();
+    write_file(to, read_file(from), false);
 }
 
 AppendFile::AppendFile(Path path)

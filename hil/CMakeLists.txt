@@ -5,7 +5,7 @@ ExternalProject_Add(firmware
 
 add_executable(virtual-gadget gadget/main.cpp ../firmware-protocol/ports/linux-usb/gadget.cpp)
 target_include_directories(virtual-gadget PRIVATE ../firmware-protocol/ports/linux-usb)
-target_link_libraries(virtual-gadget PRIVATE albedo_virtual)
+target_link_libraries(virtual-gadget PRIVATE albedo_sdk)
 
 function(hil_test name)
     add_test(NAME "emulated: ${name}" WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} COMMAND ${ARGN})

@@ -40,7 +40,8 @@ class Firmware:
         self.monitor.sendall(command.encode() + b"\n")
         text = ""
         while not (found := re.search(pattern + r"\r\n", text)):
-            assert (piece := self.monitor.recv(4096)), "QEMU has ended"
+            piece = self.monitor.recv(4096)
+            assert piece, "QEMU has ended"
             text += piece.decode()
         return found[1]
 

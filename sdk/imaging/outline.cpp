@@ -16,7 +16,7 @@ using Contour = std::vector<cv::Point>;
 constexpr int edge_layers = 2;
 
 cv::Mat1b filled(const Contour& contour, cv::Size size, cv::Point offset = {}) {
-    cv::Mat1b mask = cv::Mat1b::zeros(size);
+    cv::Mat1b mask(size, uchar{0});
     cv::fillPoly(mask, std::vector{contour}, 255, cv::LINE_8, 0, offset);
     return mask;
 }
@@ -107,7 +107,7 @@ Pixels runs_of(const cv::Mat1b& mask, cv::Point origin) {
 Pixels inner_pixels(const cv::Mat1b& mask, cv::Point origin) {
     cv::Mat1b inner;
     for (int layers = edge_layers; layers > 0; --layers) {
-        cv::erode(mask, inner, cv::Mat1b::ones(2 * layers + 1, 2 * layers + 1));
+        cv::erode(mask, inner, cv::Mat1b(2 * layers + 1, 2 * layers + 1, 1));
         if (cv::countNonZero(inner) > 0) return runs_of(inner, origin);
     }
     return runs_of(mask, origin);
