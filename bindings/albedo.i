@@ -23,7 +23,13 @@ class runtime_error {};
 %include "albedo/table.hpp"
 %include "albedo/cube.hpp"
 %include "albedo/seed.hpp"
+%include "albedo/checks.hpp"
+%include "albedo/geometry_fit.hpp"
+%include "albedo/geometry.hpp"
 %include "albedo/calibration.hpp"
+%include "albedo/qualification.hpp"
+%include "albedo/procedure.hpp"
+%include "albedo/history.hpp"
 %include "albedo/model.hpp"
 %include "albedo/capture.hpp"
 %include "albedo/stream.hpp"
@@ -32,9 +38,16 @@ class runtime_error {};
 %include "albedo/run.hpp"
 %include "albedo/files.hpp"
 %include "albedo/reflectance.hpp"
-%include "albedo/checks.hpp"
 %include "albedo/drivers.hpp"
 
+%template(BandGeometries) std::vector<albedo::BandGeometry>;
+%template(Cubes) std::vector<albedo::Cube>;
+%template(DotResiduals) std::vector<albedo::DotResidual>;
+%template(Figures) std::map<std::string, double>;
+%template(LightSetups) std::vector<albedo::LightSetup>;
+%template(HistoryEntries) std::vector<albedo::HistoryEntry>;
+%template(Standards) std::vector<albedo::Standard>;
+%template(TestResults) std::vector<albedo::TestResult>;
 %template(Blocks) std::vector<albedo::Block>;
 %template(CheckResults) std::vector<albedo::CheckResult>;
 %template(Devices) std::vector<albedo::DeviceInfo>;

@@ -15,6 +15,13 @@ constexpr float invalid = std::numeric_limits<float>::quiet_NaN();
 /// A pixel that responds less than this, against the band's median, is dead.
 constexpr double weakest_response = 0.1;
 
+bool is_significant(const Reference& white, const Reference& dark, std::size_t pixel) {
+    const float signal = white.mean[pixel] - dark.mean[pixel];
+    return signal * signal >= 9 * (white.error2[pixel] + dark.error2[pixel]);
+}
+
+}  // namespace
+
 template <class Sample>
 std::vector<double> spread_sample(std::span<const Sample> frame) {
     constexpr std::size_t count = 4096;
@@ -26,12 +33,7 @@ std::vector<double> spread_sample(std::span<const Sample> frame) {
     return values;
 }
 
-bool is_significant(const Reference& white, const Reference& dark, std::size_t pixel) {
-    const float signal = white.mean[pixel] - dark.mean[pixel];
-    return signal * signal >= 9 * (white.error2[pixel] + dark.error2[pixel]);
-}
-
-}  // namespace
+template std::vector<double> spread_sample(std::span<const std::uint16_t>);
 
 Average::Average(std::size_t pixels, double saturation)
     : saturation_(static_cast<float>(saturation)), mean_(pixels), squares_(pixels) {}

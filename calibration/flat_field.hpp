@@ -59,11 +59,15 @@ FlatField<float> flat_field(Reference white, Reference dark, double saturation);
 /// the sensor's range, a rounding far below its noise.
 FlatField<std::uint16_t> sensor_flat_field(const Reference& white, const Reference& dark, double saturation);
 
-/// The mean of a few thousand pixels spread over the frame, without NaNs.
+/// A few thousand pixels spread over the frame, without NaNs.
+template <class Sample>
+std::vector<double> spread_sample(std::span<const Sample> frame);
+
+/// Their mean.
 template <class Sample>
 double mean_level(std::span<const Sample> frame);
 
-/// The median of the same.
+/// Their median.
 double median_level(std::span<const float> frame);
 
 }  // namespace albedo::calibration

@@ -1,21 +1,35 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
-#include "albedo/seed.hpp"
+#include "albedo/geometry_fit.hpp"
 #include "calibration/warp.hpp"
 
 namespace albedo::calibration {
 
 /// One undistorted grid for all bands. It has the sensor's size, middle and orientation, and the widest view
 /// that every band covers.
-struct Geometry {
+struct CommonGrid {
     std::vector<Warp> warps;
-    double mm_per_pixel = 0;
-    double residual_px = 0;  ///< The worst band's RMS distance between its dots and its fit.
+    double pitch_px = 0;
 };
 
-/// `dots` has each band's dot centres. Throws `calibration` if they are too few or form no square lattice.
-Geometry fit_geometry(const std::vector<std::vector<Point>>& dots, int width, int height, double pitch_mm);
+class Geometry {
+public:
+    /// `dots` has each band's dot centres. Throws `calibration` if too few of them form a grid.
+    Geometry(const std::vector<std::vector<Point>>& dots, int width, int height);
+
+    const GeometryFit& figures() const { return figures_; }
+
+    /// Throws `calibration` unless the fit is good enough to measure by.
+    CommonGrid common_grid() const;
+
+    struct Maps;
+
+private:
+    GeometryFit figures_;
+    std::shared_ptr<const Maps> maps_;
+};
 
 }  // namespace albedo::calibration

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <deque>
-#include <optional>
 #include <set>
 #include <utility>
 
@@ -13,68 +12,105 @@ namespace albedo::calibration {
 namespace {
 
 /// How far a dot may lie from where its neighbour says, in pitches.
-constexpr double tolerance = 0.3;
+constexpr double tolerance = 0.25;
 
-constexpr std::array<Complex, 4> quarter_turns{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+/// The steps to the next column and to the next row.
+using Steps = std::array<Complex, 2>;
 
-Complex complex_of(Point point) {
-    return {point.x, point.y};
+Complex median_of(const std::vector<Complex>& points) {
+    std::vector<double> x(points.size());
+    std::vector<double> y(points.size());
+    std::ranges::transform(points, x.begin(), [](Complex point) { return point.real(); });
+    std::ranges::transform(points, y.begin(), [](Complex point) { return point.imag(); });
+    return {median(x), median(y)};
 }
 
-/// `dots` are sorted by x.
-std::optional<Complex> dot_near(const std::vector<Point>& dots, Complex expected, double radius) {
-    for (auto dot = std::ranges::lower_bound(dots, expected.real() - radius, {}, &Point::x);
-         dot != dots.end() && dot->x < expected.real() + radius; ++dot)
-        if (std::norm(complex_of(*dot) - expected) < radius * radius) return complex_of(*dot);
-    return std::nullopt;
+/// The usual way from one of these dots to the nearest that lies about in that direction.
+Complex usual_step(const std::vector<Complex>& dots, Complex direction) {
+    std::vector<Complex> steps;
+    for (const Complex dot : dots) {
+        std::optional<Complex> best;
+        for (const Complex other : dots)
+            if (const Complex step = other - dot; step != 0.0 && std::abs(std::arg(step / direction)) < 0.5 &&
+                                                  (!best || std::norm(step) < std::norm(*best)))
+                best = step;
+        if (best) steps.push_back(*best);
+    }
+    return median_of(steps);
+}
+
+Steps find_steps(const std::vector<Complex>& dots) {
+    // The fourth power is the same for all four neighbours of a dot.
+    Complex direction4;
+    for (const Complex dot : dots) {
+        const auto distance = [&](Complex other) { return other == dot ? 1e30 : std::norm(other - dot); };
+        direction4 += std::polar(1.0, 4 * std::arg(std::ranges::min(dots, {}, distance) - dot));
+    }
+    const Complex right = std::polar(1.0, std::arg(direction4) / 4);
+    return {usual_step(dots, right), usual_step(dots, right * Complex(0, 1))};
+}
+
+std::vector<NumberedDot> grow(const DotIndex& index, Complex origin, Steps first_steps) {
+    const auto key = [](Complex point) { return std::pair(point.real(), point.imag()); };
+    std::vector<NumberedDot> numbered{{0, origin}};
+    std::set places{key(0)};
+    std::set taken{key(origin)};
+    std::deque<Steps> steps{first_steps};
+    for (std::size_t from = 0; from < numbered.size(); ++from, steps.pop_front())
+        for (const int axis : {0, 1})
+            for (const double sign : {1.0, -1.0}) {
+                Steps own = steps.front();
+                const NumberedDot dot = numbered[from];
+                const Complex place = dot.place + sign * (axis == 0 ? Complex(1) : Complex(0, 1));
+                if (places.contains(key(place))) continue;
+                const auto seen = index.nearest(dot.seen + sign * own.at(axis),
+                                                tolerance * std::min(std::abs(own[0]), std::abs(own[1])));
+                if (!seen || !taken.insert(key(*seen)).second) continue;
+                places.insert(key(place));
+                numbered.push_back({place, *seen});
+                // A single dot that dust has moved must not lead the grid astray.
+                own.at(axis) += 0.6 * (sign * (*seen - dot.seen) - own.at(axis));
+                steps.push_back(own);
+            }
+    return numbered;
 }
 
 }  // namespace
 
-LatticeOrigin find_origin(const std::vector<Point>& dots, Complex middle) {
-    std::vector<Complex> nearest(dots.size());
-    std::ranges::transform(dots, nearest.begin(), complex_of);
-    std::ranges::sort(nearest, {}, [&](Complex dot) { return std::norm(dot - middle); });
-    nearest.resize(std::min<std::size_t>(nearest.size(), 25));
-
-    // The fourth power is the same for all four neighbours of a dot.
-    std::vector<double> lengths;
-    Complex direction4;
-    for (const Complex dot : nearest) {
-        const Complex step =
-            std::ranges::min(nearest, {},
-                             [&](Complex other) { return other == dot ? 1e30 : std::norm(other - dot); }) -
-            dot;
-        lengths.push_back(std::abs(step));
-        direction4 += std::polar(1.0, 4 * std::arg(step));
-    }
-    return {nearest.front(), std::polar(median(lengths), std::arg(direction4) / 4)};
+DotIndex::DotIndex(std::vector<Point> dots) : dots_(std::move(dots)) {
+    std::ranges::sort(dots_, {}, &Point::x);
 }
 
-std::vector<NumberedDot> number_dots(std::vector<Point> dots, LatticeOrigin origin) {
-    struct Front {
-        NumberedDot dot;
-        Complex step;
-    };
-    std::ranges::sort(dots, {}, &Point::x);
-    std::vector<NumberedDot> numbered;
-    std::set<std::pair<double, double>> places{{0, 0}};
-
-    // A band may have lost the origin's own dot; its place then still leads to its neighbours.
-    const auto first = dot_near(dots, origin.dot, tolerance * std::abs(origin.step));
-    if (first) numbered.push_back({0, *first});
-    for (std::deque<Front> fronts{{{0, first.value_or(origin.dot)}, origin.step}};
-         !fronts.empty() && numbered.size() < dots.size(); fronts.pop_front()) {
-        const auto [from, step] = fronts.front();
-        for (const Complex turn : quarter_turns) {
-            const Complex place = from.place + turn;
-            const auto seen = dot_near(dots, from.seen + turn * step, tolerance * std::abs(step));
-            if (!seen || !places.emplace(place.real(), place.imag()).second) continue;
-            numbered.push_back({place, *seen});
-            fronts.push_back({numbered.back(), (*seen - from.seen) / turn});
+std::optional<Complex> DotIndex::nearest(Complex point, double radius) const {
+    std::optional<Complex> best;
+    double least = radius * radius;
+    for (auto dot = std::ranges::lower_bound(dots_, point.real() - radius, {}, &Point::x);
+         dot != dots_.end() && dot->x < point.real() + radius; ++dot)
+        if (const double distance = std::norm(Complex(dot->x, dot->y) - point); distance < least) {
+            least = distance;
+            best = {dot->x, dot->y};
         }
-    }
-    return numbered;
+    return best;
+}
+
+std::vector<NumberedDot> number_dots(std::vector<Point> dots) {
+    if (dots.size() < least_dots) return {};
+    std::vector<Complex> central(dots.size());
+    std::ranges::transform(dots, central.begin(), [](Point dot) { return Complex(dot.x, dot.y); });
+    const auto kept = std::min<std::ptrdiff_t>(std::ssize(central), 49);
+    std::ranges::partial_sort(central, central.begin() + kept, {},
+                              [middle = median_of(central)](Complex dot) { return std::norm(dot - middle); });
+    central.resize(kept);
+    const Steps steps = find_steps(central);
+
+    // The first may be dust.
+    const std::size_t count = dots.size();
+    const DotIndex index(std::move(dots));
+    std::vector<NumberedDot> best;
+    for (std::size_t origin = 0; origin < 8 && 2 * best.size() < count; ++origin)
+        if (auto grid = grow(index, central[origin], steps); grid.size() > best.size())
+            best = std::move(grid);
+    return best;
 }
 
 }  // namespace albedo::calibration

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <complex>
+#include <optional>
 #include <vector>
 
 #include "albedo/seed.hpp"
@@ -10,21 +11,25 @@ namespace albedo::calibration {
 
 using Complex = std::complex<double>;
 
+/// Fewer show no lens.
+inline constexpr std::size_t least_dots = 20;
+
 struct NumberedDot {
     Complex place;  ///< Column and row on the plate.
     Complex seen;   ///< On the sensor.
 };
 
-/// Where the numbering starts: a dot, and the step to its neighbour that is most nearly to the right.
-struct LatticeOrigin {
-    Complex dot;
-    Complex step;
+class DotIndex {
+public:
+    explicit DotIndex(std::vector<Point> dots);
+    std::optional<Complex> nearest(Complex point, double radius) const;
+
+private:
+    std::vector<Point> dots_;  ///< By rising x.
 };
 
-/// At the dot nearest to `middle`. There must be at least two dots.
-LatticeOrigin find_origin(const std::vector<Point>& dots, Complex middle);
-
-/// Grows outwards from the origin, following the distortion. Dots that lie off the lattice are left out.
-std::vector<NumberedDot> number_dots(std::vector<Point> dots, LatticeOrigin origin);
+/// Grows a grid from the middle of the dots outwards, following distortion and perspective, and round missing
+/// ones. Dots that lie off it are left out. Its columns count most nearly to the right.
+std::vector<NumberedDot> number_dots(std::vector<Point> dots);
 
 }  // namespace albedo::calibration

@@ -32,6 +32,22 @@ BinRange valid_bins(const ScanReferences& references) {
             static_cast<std::size_t>(band.highest * size) + 1};
 }
 
+/// Light has a limited band, so no point of it stands alone. This needs no other scan to compare with.
+bool has_spike(std::span<const double> scan) {
+    constexpr std::size_t reach = 12;
+    const double level = mean(scan);
+    for (std::size_t i = 0; i < scan.size(); ++i) {
+        const double limit = std::abs(scan[i] - level) / 8 - 1;
+        const auto reaches = [&](std::size_t at) {
+            return at < scan.size() && std::abs(scan[at] - level) >= limit;
+        };
+        std::size_t away = 2;
+        while (away <= reach && !reaches(i + away) && !reaches(i - away)) ++away;
+        if (away > reach) return true;
+    }
+    return false;
+}
+
 /// The unsaturated scans of one direction, less `dark`.
 ScanList usable_scans(const ScanFormat& format, const Scans& scans, std::size_t direction,
                       std::span<const double> dark) {
@@ -126,7 +142,8 @@ void check_white(const ScanFormat& format, const Scans& scans) {
         check_enough(usable.size(), usable.size(), count_of(scans, direction), ErrorCode::calibration);
         if (std::ranges::count_if(usable, has_burst) * 2 <= std::ssize(usable))
             fail(ErrorCode::calibration,
-                 "the white scans have no centre burst; check the lamp and the white reference");
+                 "the white scans have no centre burst, so the lamp is dead or the beam is blocked; check "
+                 "both");
     }
 }
 
@@ -168,14 +185,12 @@ std::vector<double> ScanCorrection::beam(std::span<const double> scan, std::size
     return {all.data() + first, all.data() + end};
 }
 
-std::size_t ScanCorrection::invalid_count() const {
-    std::size_t count = 0;
-    for (std::size_t k = 0; k < references_.white_reflectance.size(); ++k)
-        count +=
-            std::ranges::any_of(directions_, [&](const Direction& each) { return std::isnan(each.white[k]); })
-                ? 1
-                : 0;
-    return count;
+std::vector<double> ScanCorrection::white() const {
+    std::vector<double> sum(references_.white_reflectance.size());
+    for (const Direction& direction : directions_)
+        for (std::size_t k = 0; k < sum.size(); ++k)
+            sum[k] += direction.white[k] / static_cast<double>(directions_.size());
+    return sum;
 }
 
 Reflectance ScanCorrection::operator()(const Scans& scans) const {
@@ -183,14 +198,16 @@ Reflectance ScanCorrection::operator()(const Scans& scans) const {
     std::size_t unsaturated = 0;
     std::size_t kept = 0;
     for (std::size_t index = 0; index < directions_.size(); ++index) {
-        const ScanList usable = usable_scans(references_.format, scans, index, references_.dark[index]);
+        ScanList usable = usable_scans(references_.format, scans, index, references_.dark[index]);
+        unsaturated += usable.size();
+        // Among more, the averager finds a spoiled one.
+        if (usable.size() < 3) std::erase_if(usable, has_spike);
         if (usable.empty()) continue;
         const Direction& direction = directions_[index];
         const MeanScan average = direction.average(usable);
         const std::vector<double> sample = beam(average.values, direction.burst);
         for (std::size_t k = 0; k < sum.size(); ++k)
             sum[k] += static_cast<double>(average.kept) * sample[k] / direction.white[k];
-        unsaturated += usable.size();
         kept += average.kept;
     }
     check_enough(kept, unsaturated, scans.directions.size(), ErrorCode::capture);

@@ -69,8 +69,8 @@ public:
 
     const ScanReferences& references() const { return references_; }
 
-    /// The points at which the white is too weak to give a reflectance.
-    std::size_t invalid_count() const;
+    /// Its single-beam spectrum. NaN where it is too weak to give a reflectance.
+    std::vector<double> white() const;
 
     /// The dark is subtracted from the interferograms, before any magnitude is taken: the magnitude of a dark
     /// is rectified noise. Throws `capture` if over a quarter of the scans are saturated or spoiled.

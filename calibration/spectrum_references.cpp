@@ -76,14 +76,10 @@ SpectrumReferences average_references(const SpectrumFormat& format, const Scans&
                                   ? linear(format, signal)
                                   : not_a_number;
     }
-    if (references.invalid_count() * 2 > points || median(offset.values) > 0.7 * median(bright.values))
+    if (count_nan(references.white) * 2 > points || median(offset.values) > 0.7 * median(bright.values))
         fail(ErrorCode::calibration,
              "the white is not clearly above the dark; check the lamp, and that the beam was blocked");
     return references;
-}
-
-std::size_t SpectrumReferences::invalid_count() const {
-    return count_nan(white);
 }
 
 Reflectance SpectrumReferences::operator()(const Scans& scans) const {

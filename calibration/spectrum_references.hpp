@@ -24,8 +24,6 @@ struct SpectrumReferences {
     std::vector<double> dark;
     std::vector<double> white_reflectance;
 
-    std::size_t invalid_count() const;
-
     /// NaN where any scan saturates. Throws `calibration` for scans on another axis.
     Reflectance operator()(const Scans& scans) const;
 };

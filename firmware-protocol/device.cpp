@@ -91,7 +91,7 @@ Status Device::handle(const Packet& request, Writer& reply) {
         }
         case Type::arm: {
             Arm wanted;
-            return read(wanted) ? arm(wanted) : Status::malformed;
+            return read(wanted) ? arm(wanted, request.request_id) : Status::malformed;
         }
         case Type::trigger: return trigger(request.request_id, reply);
         case Type::credit: return read(credit_) ? Status::ok : Status::malformed;
@@ -135,7 +135,7 @@ Status Device::load(Step step, Writer& reply) {
     return Status::ok;
 }
 
-Status Device::arm(Arm request) {
+Status Device::arm(Arm request, std::uint16_t request_id) {
     const bool scans = (identity_.capabilities & has_interferometer) != 0;
     if (state_ == State::running) return Status::wrong_state;
     if (request.source > TriggerSource::line || request.steps == 0 ||
@@ -144,6 +144,7 @@ Status Device::arm(Arm request) {
     if (request.source == TriggerSource::line && (identity_.capabilities & has_trigger_line) == 0)
         return Status::unsupported;
     armed_ = request;
+    record_.arm_id = request_id;
     credit_ = records_ = strobes_ = 0;
     trigger_request_.reset();
     ending_.reset();
@@ -226,7 +227,8 @@ Bytes Device::announce(const Outcome& outcome) {
                .counter = outcome.counter,
                .strobes = strobes_,
                .time_us = record_.time_us,
-               .bytes = static_cast<std::uint32_t>(outcome.data.size())};
+               .bytes = static_cast<std::uint32_t>(outcome.data.size()),
+               .arm_id = record_.arm_id};
     unsent_ = outcome.data;
     phase_ = Phase::sending;
     return event(Type::record, record_);

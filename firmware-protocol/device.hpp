@@ -35,7 +35,7 @@ private:
     Status handle(const Packet& request, Writer& reply);
     Status set(Setting setting, Writer& reply);
     Status load(Step step, Writer& reply);
-    Status arm(Arm request);
+    Status arm(Arm request, std::uint16_t request_id);
     Status trigger(std::uint16_t request_id, Writer& reply);
 
     void count_line_triggers();

@@ -153,8 +153,9 @@ struct Record {
     std::uint32_t strobes = 0;
     std::uint64_t time_us = 0;
     std::uint32_t bytes = 0;
+    std::uint16_t arm_id = 0;
     void fields(auto& visit) {
-        visit(trigger, step, led, direction, pulse_us, exposure_us, counter, strobes, time_us, bytes);
+        visit(trigger, step, led, direction, pulse_us, exposure_us, counter, strobes, time_us, bytes, arm_id);
     }
 };
 

@@ -30,6 +30,12 @@ class Lab(Albedo):
 
     def __init__(self):
         self.scene = Scene()
+        self.emulated = True
+
+    def start(self, *words, **options):
+        """An emulator does not drift, so there is no need to watch it."""
+        hurry = ("--settle", 0) if words[0] in ("calibrate", "qualify") and self.emulated else ()
+        return super().start(*words, *hurry, **options)
 
     def show(self, plate):
         self.scene.shown = plate
@@ -154,6 +160,6 @@ def bench(request, lab, closing, simulator, usb):
 
     if rig := request.config.getoption("rig"):
         real = from_rig_file(rig, ask)
-        lab.show = real.show
+        lab.show, lab.emulated = real.show, False
         return real
     return getattr(Emulated(lab, closing, simulator, usb), request.param)()

@@ -1,20 +1,19 @@
 add_subdirectory(formats)
 add_subdirectory(imaging)
+add_subdirectory(report)
 
+# The default profile is compiled in.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS qualification/profile.toml)
+file(READ qualification/profile.toml profile)
+file(CONFIGURE OUTPUT default_profile.inc CONTENT "R\"toml(@profile@)toml\"" @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS
+    *.cpp acquisition/*.cpp measurement/*.cpp models/*.cpp qualification/*.cpp records/*.cpp storage/*.cpp)
 albedo_module(sdk
-    SOURCES acquisition/acquirer.cpp acquisition/connection.cpp acquisition/drivers.cpp
-            acquisition/head.cpp acquisition/instrument.cpp acquisition/procedure.cpp
-            acquisition/processor.cpp acquisition/rig.cpp acquisition/simulator.cpp acquisition/source.cpp
-            acquisition/spectrometer.cpp             acquisition/spectrum_referencing.cpp acquisition/stream.cpp
-            measurement/calibration.cpp measurement/capture.cpp measurement/certificates.cpp
-            measurement/reflectance.cpp measurement/seed_table.cpp
-            models/evaluation.cpp models/input.cpp models/model.cpp
-            storage/calibration_file.cpp storage/calibration_store.cpp storage/files.cpp storage/journal.cpp storage/run.cpp
-            storage/run_folder.cpp storage/run_writer.cpp storage/segment.cpp
-            version.cpp
-    PUBLIC albedo_calibration albedo_drivers albedo_formats albedo_imaging albedo_train albedo_virtual
-    PRIVATE Boost::headers nlohmann_json::nlohmann_json)
-target_include_directories(albedo_sdk PUBLIC include)
+    SOURCES ${sources}
+    PUBLIC albedo_calibration albedo_drivers albedo_formats albedo_imaging albedo_report albedo_train albedo_virtual
+    PRIVATE Boost::headers nlohmann_json::nlohmann_json PkgConfig::toml)
+target_include_directories(albedo_sdk PUBLIC include PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS ALBEDO_VERSION="${PROJECT_VERSION}")
 
 # What programs link: all of the code, and the public headers alone.

@@ -33,6 +33,13 @@ struct Arguments {
     bool resample = false;
 
     bool yes = false;
+    std::string report;
+    std::string profile;
+    bool print_profile = false;
+    bool correct_axis = false;
+    std::optional<std::string> name;
+    std::optional<double> dot_pitch_mm;
+    std::string certificates;
     std::string white_certificate;
     std::string dark_certificate;
     albedo::CalibrationOptions calibration;
@@ -53,6 +60,8 @@ struct Arguments {
     std::string overlay;
     albedo::ConvertOptions convert;
     albedo::TrainOptions train;
+    albedo::TransferOptions transfer;
+    std::string other;
 };
 
 Result demo(const Arguments& arguments);
@@ -62,6 +71,11 @@ Result drivers(const Arguments& arguments);
 Result check_driver(const Arguments& arguments);
 
 Result calibrate(const Arguments& arguments);
+Result qualify(const Arguments& arguments);
+Result light_setup(const Arguments& arguments);
+Result history(const Arguments& arguments);
+Result geometry(const Arguments& arguments);
+
 Result measure(const Arguments& arguments);
 Result simulate(const Arguments& arguments);
 
@@ -73,7 +87,9 @@ Result convert(const Arguments& arguments);
 Result train(const Arguments& arguments);
 Result predict(const Arguments& arguments);
 Result evaluate(const Arguments& arguments);
+Result transfer(const Arguments& arguments);
 
+const char* status_name(albedo::CheckStatus status);
 albedo::Certificates certificates_of(const Arguments& arguments);
 Result describe_model(const albedo::ModelInfo& model);
 

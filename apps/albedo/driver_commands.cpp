@@ -39,13 +39,16 @@ Result drivers(const Arguments& /*arguments*/) {
     return result;
 }
 
+const char* status_name(albedo::CheckStatus status) {
+    return std::array{"passed", "failed", "skipped"}.at(static_cast<std::size_t>(status));
+}
+
 Result check_driver(const Arguments& arguments) {
     catch_interrupts();
-    constexpr std::array statuses{"passed", "failed", "skipped"};
     Result result{{{"passed", 0}, {"failed", 0}, {"skipped", 0}}};
     for (const albedo::CheckResult& check :
          albedo::check_driver(arguments.address, {arguments.open, progress_bar("Checking")})) {
-        const char* status = statuses.at(static_cast<std::size_t>(check.status));
+        const char* status = status_name(check.status);
         result.json[status] = result.json[status].get<int>() + 1;
         result.json["checks"].push_back({{"name", check.name}, {"status", status}, {"detail", check.detail}});
         result.text +=

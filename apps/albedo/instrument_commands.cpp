@@ -12,21 +12,6 @@ namespace {
 using albedo::Error;
 using albedo::ErrorCode;
 
-/// An operator gets to put right what was wrong, and to repeat that step alone.
-void take_step(albedo::Procedure& procedure, bool unattended) {
-    const albedo::Prompt prompt = procedure.prompt();
-    const bool ask = prompt.needs_operator && !unattended;
-    if (!ask) say(prompt.text);
-    if (ask && !wait_for_enter(prompt.text))
-        throw Error(ErrorCode::cancelled, "the calibration was not finished; without an operator, use --yes");
-    try {
-        procedure.proceed();
-    } catch (const Error& error) {
-        if (!ask || error.code() != ErrorCode::calibration) throw;
-        say(error.what());
-    }
-}
-
 albedo::StreamOptions stream_options(const Arguments& arguments) {
     albedo::StreamOptions options = arguments.stream;
     options.run = arguments.out;
@@ -78,49 +63,6 @@ void remark_on(const albedo::Capture& capture) {
 }
 
 }  // namespace
-
-albedo::Certificates certificates_of(const Arguments& arguments) {
-    albedo::Certificates certificates;
-    if (!arguments.white_certificate.empty())
-        certificates.white = albedo::read_certificate(arguments.white_certificate);
-    if (!arguments.dark_certificate.empty())
-        certificates.dark = albedo::read_certificate(arguments.dark_certificate);
-    return certificates;
-}
-
-Result calibrate(const Arguments& arguments) {
-    catch_interrupts();
-    albedo::CalibrationOptions options = arguments.calibration;
-    options.certificates = certificates_of(arguments);
-    for (const std::string& tile : arguments.tiles) options.tiles.push_back(albedo::read_certificate(tile));
-    options.progress = progress_bar("Measuring");
-    albedo::Instrument instrument = albedo::Instrument::open(arguments.address, arguments.open);
-    albedo::Procedure procedure = instrument.begin_calibration(options);
-    while (!procedure.done()) take_step(procedure, arguments.yes);
-
-    const albedo::CalibrationInfo info = procedure.result();
-    Result result{{{"passed", true},
-                   {"id", info.id},
-                   {"serial", info.serial},
-                   {"simulated", instrument.info().simulated},
-                   {"path", info.path},
-                   {"expires", info.expires},
-                   {"reference_basis", info.reference_basis},
-                   {"invalid", info.invalid}},
-                  fmt::format("{} is calibrated for {:.3g} hours; its reflectance is {}.", info.serial,
-                              (info.expires - info.time) / 3600, info.reference_basis)};
-    if (instrument.info().kind == albedo::InstrumentKind::head) {
-        result.json.update({{"mm_per_pixel", info.mm_per_pixel}, {"residual_px", info.residual_px}});
-        result.text += fmt::format("\nA pixel is {:.4g} mm, and the dots fit within {:.3f} px.",
-                                   info.mm_per_pixel, info.residual_px);
-    }
-    if (const std::string identity = instrument.info().band_identity; !identity.empty()) {
-        result.json["band_identity"] = identity;
-        result.text += fmt::format("\nBand identity is {}.{}", identity,
-                                   identity == "verified" ? "" : " Verify it with --tile.");
-    }
-    return result;
-}
 
 Result measure(const Arguments& arguments) {
     catch_interrupts();

@@ -19,6 +19,7 @@ public:
         app.set_version_flag("--version", "albedo " + albedo::version());
         app.require_subcommand(1);
         app.add_flag("--json", with.json, "Print one JSON object");
+        declare_calibration_commands();
         declare_instrument_commands();
         declare_driver_commands();
         declare_file_commands();
@@ -57,6 +58,8 @@ private:
     }
 
     void certificates(CLI::App& to) {
+        to.add_option("--certificates", with.certificates,
+                      "A TOML file that describes the plates and standards");
         to.add_option("--white-certificate", with.white_certificate,
                       "The white's reflectance: a number, or a CSV file");
         to.add_option("--dark-certificate", with.dark_certificate, "The same for the dark plate");
@@ -73,33 +76,78 @@ private:
             "reflectance, percent or absorbance: states what a table holds, or converts one that says");
     }
 
+    void report(CLI::App& to, const std::string& help) {
+        to.add_option("--report", with.report, help);
+        to.add_flag("--force", with.force, "Overwrite it if it exists");
+    }
+
+    /// One of the two is needed.
+    void target(CLI::App& to) {
+        CLI::Option_group& group = *to.add_option_group("What is predicted");
+        group.add_option("--label", with.train.label, "The column of classes");
+        group.add_option("--value", with.train.value, "The column of numbers, for a regression");
+        group.require_option(1);
+    }
+
+    void references(CLI::App& to) {
+        device(to);
+        to.add_flag("--yes", with.yes, "Do not wait for the operator");
+        report(to, "Copy the HTML certificate here");
+        certificates(to);
+        albedo::CalibrationOptions& options = with.calibration;
+        to.add_flag("--fresh", options.fresh,
+                    "The plates or the light have changed: do not compare with the last calibration");
+        to.add_option("--settle", options.settle_s, "Seconds to watch a real instrument for drift")
+            ->capture_default_str();
+        to.add_option("--dot-pitch", with.dot_pitch_mm, "Head: the distance between the plate's dots, in mm");
+        to.add_flag("--accept-marks", options.accept_marks,
+                    "Head: marks on the white stay put when it is turned, so they are in the optics");
+        to.add_option("--frames", options.frames, "Head: frames to average")->capture_default_str();
+        to.add_option("--scans", options.scans, "Spectrometer: scans to average")->capture_default_str();
+        to.add_option("--apodisation", options.apodisation, "Spectrometer: the window")
+            ->capture_default_str();
+        to.add_option("--phase", options.phase, "Spectrometer: mertz or magnitude")->capture_default_str();
+        to.add_option("--zero-filling", options.zero_filling, "Spectrometer: 1, 2, 4, 8 or 16")
+            ->capture_default_str();
+    }
+
+    void declare_calibration_commands() {
+        CLI::App& lead = command("calibrate", calibrate, "Lead through the references");
+        references(lead);
+        lead.add_option("--valid-hours", with.calibration.valid_hours,
+                        "By default 24 for a head, and 4 for a spectrometer");
+        lead.add_option("--tile", with.tiles,
+                        "Head: a coloured tile's spectrum, to verify the bands; may be repeated")
+            ->allow_extra_args(false);
+
+        CLI::App& test = command("qualify", qualify, "Test the instrument's performance");
+        references(test);
+        test.get_option("address")->required(false);
+        test.add_option("--profile", with.profile, "A TOML file of limits");
+        test.add_flag("--print-profile", with.print_profile, "Print the default profile, to edit");
+        test.add_flag("--correct-axis", with.correct_axis,
+                      "Spectrometer: correct its axis from the next calibration on");
+
+        CLI::App& tune = command("light-setup", light_setup,
+                                 "Tune a head's strobe times to a kind of sample, or list its setups");
+        device(tune);
+        tune.add_option("--name", with.name, "What to save it as");
+        tune.add_flag("--yes", with.yes, "Do not wait for the operator");
+        tune.add_flag("--force", with.force, "Overwrite it if it exists");
+
+        CLI::App& past = command("history", history, "Show calibrations and qualifications over time");
+        past.add_option("instrument", with.address, "A serial number or an address; by default all");
+        report(past, "An HTML page with plots of the drift");
+
+        CLI::App& lens = command("geometry", geometry, "Fit images of a dotted plate, one for each band");
+        lens.add_option("image", with.inputs)->required();
+        report(lens, "An HTML page with the residuals");
+    }
+
     void declare_instrument_commands() {
         CLI::App& show = command("demo", demo, "Do the whole job on both virtual instruments");
         output(show, "The folder for the results");
         show.add_option("--size", with.size, "The side of the head's sensor, in pixels")
-            ->capture_default_str();
-
-        CLI::App& references = command("calibrate", calibrate, "Lead through the references");
-        device(references);
-        references.add_flag("--yes", with.yes, "Do not wait for the operator");
-        certificates(references);
-        albedo::CalibrationOptions& options = with.calibration;
-        references.add_option("--valid-hours", options.valid_hours,
-                              "By default 24 for a head, and 4 for a spectrometer");
-        references.add_option("--dot-pitch", options.dot_pitch_mm,
-                              "Head: the distance between the plate's dots, in mm");
-        references
-            .add_option("--tile", with.tiles,
-                        "Head: a coloured tile's spectrum, to verify the bands; may be repeated")
-            ->allow_extra_args(false);
-        references.add_option("--frames", options.frames, "Head: frames to average")->capture_default_str();
-        references.add_option("--scans", options.scans, "Spectrometer: scans to average")
-            ->capture_default_str();
-        references.add_option("--apodisation", options.apodisation, "Spectrometer: the window")
-            ->capture_default_str();
-        references.add_option("--phase", options.phase, "Spectrometer: mertz or magnitude")
-            ->capture_default_str();
-        references.add_option("--zero-filling", options.zero_filling, "Spectrometer: 1, 2, 4, 8 or 16")
             ->capture_default_str();
 
         CLI::App& capture = command("measure", measure, "Capture, store and classify");
@@ -117,6 +165,7 @@ private:
         capture.add_option("--label", with.stream.label, "The class of these samples");
         capture.add_option("--meta", with.meta, "A field of your own, as NAME=VALUE")
             ->allow_extra_args(false);
+        capture.add_option("--light-setup", with.stream.light_setup, "Head: use these strobe times");
         capture.add_option("--model", with.model, "Classify with this model");
         resample(capture);
         capture.add_flag("--resume", with.stream.resume, "Go on with the run if it exists")
@@ -178,9 +227,9 @@ private:
     void declare_model_commands() {
         CLI::App& fit = command("train", train, "Build a model");
         fit.add_option("input", with.inputs, "Tables or runs")->required();
-        fit.add_option("--label", with.train.label, "The column of classes")->required();
+        target(fit);
         output(fit, "The model file");
-        fit.add_option("--recipe", with.train.recipe, "auto, lda, pls-da or a TOML file")
+        fit.add_option("--recipe", with.train.recipe, "auto, lda, pls-da, pls or a TOML file")
             ->capture_default_str();
         fit.add_option("--group", with.train.group, "Rows that share a value in this column stay together");
         fit.add_option("--ignore", with.train.ignore, "A column that is no feature")->allow_extra_args(false);
@@ -196,7 +245,21 @@ private:
             quantity(*each);
         }
         output(apply, "A .csv or .h5 file");
-        judge.add_option("--label", with.train.label, "The column of true classes")->required();
+        target(judge);
+
+        CLI::App& carry = command("transfer", transfer, "Make a model serve another instrument");
+        carry.add_option("model", with.model);
+        carry.add_option("--from", with.input, "A few samples, as the model's own instrument measured them")
+            ->required();
+        carry.add_option("--to", with.other, "The same samples on the other instrument");
+        carry.add_option("--out", with.out, "The model for that instrument");
+        carry.add_flag("--force", with.force, "Overwrite it if it exists");
+        carry.add_option("--method", with.transfer.method, "auto, offset or pds")->capture_default_str();
+        carry.add_option("--choose", with.count, "Only say which so many of those samples to measure")
+            ->check(CLI::PositiveNumber)
+            ->excludes("--to");
+        resample(carry);
+        quantity(carry);
     }
 
     template <class Enum>

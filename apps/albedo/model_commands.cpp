@@ -9,10 +9,10 @@
 namespace cli {
 namespace {
 
-albedo::Table read_inputs(const Arguments& arguments) {
+albedo::Table read_inputs(const Arguments& arguments, const std::vector<std::string>& paths) {
     const albedo::Quantity quantity = albedo::quantity_named(arguments.quantity);
     albedo::Table all;
-    for (const std::string& path : arguments.inputs) {
+    for (const std::string& path : paths) {
         const albedo::Table table = albedo::read_table(path);
         try {
             all.append(quantity == albedo::Quantity::unstated ? table : table.as(quantity));
@@ -27,10 +27,62 @@ std::string percent(double share) {
     return std::isnan(share) ? "-" : fmt::format("{:.1f}%", 100 * share);
 }
 
+Result describe_regression(const albedo::ModelInfo& model) {
+    Result result{{{"value", model.value}, {"rmsecv", model.rmsecv}},
+                  fmt::format("It predicts {}, with an RMS error of {:.4g} in cross-validation on {} rows.",
+                              model.value, model.rmsecv, model.training_rows)};
+    if (model.test_rows == 0) return result;
+    result.json.update({{"rmsep", model.rmsep}, {"test_rows", model.test_rows}});
+    result.text += fmt::format("\nOn {} test rows it is {:.4g}.", model.test_rows, model.rmsep);
+    return result;
+}
+
+Result describe_classifier(const albedo::ModelInfo& model) {
+    Result result{{{"cv_accuracy", model.cv_accuracy}, {"classes", model.classes}},
+                  fmt::format("{} classes; {} right in cross-validation on {} rows.", model.classes.size(),
+                              percent(model.cv_accuracy), model.training_rows)};
+    if (model.test_rows == 0) return result;
+    result.json.update({{"test_accuracy", model.test_accuracy},
+                        {"test_correct", model.test_correct},
+                        {"test_rows", model.test_rows}});
+    result.text += fmt::format("\n{} of {} test rows right ({}).", model.test_correct, model.test_rows,
+                               percent(model.test_accuracy));
+    return result;
+}
+
+Result evaluate_values(const albedo::Model& model, const albedo::Table& input, const Arguments& arguments) {
+    const albedo::ValueErrors errors =
+        model.evaluate_values(input, arguments.train.value, {arguments.resample});
+    say_notes(errors.warnings);
+    return {
+        {{"rmsep", errors.rmsep},
+         {"bias", errors.bias},
+         {"unknown_share", errors.unknown_share},
+         {"invalid", errors.invalid},
+         {"rows", errors.rows},
+         {"warnings", errors.warnings}},
+        fmt::format("On {} rows the RMS error is {:.4g}, and the bias {:+.4g}; {} unknown, {} invalid.",
+                    errors.rows, errors.rmsep, errors.bias, percent(errors.unknown_share), errors.invalid)};
+}
+
+Result choose_samples(const albedo::Table& table, std::size_t count) {
+    std::vector<std::size_t> rows = albedo::choose_transfer_samples(table, count);
+    const albedo::Table chosen = table.select(rows);
+    for (std::size_t& row : rows) ++row;
+    Result result{
+        {{"rows", rows}},
+        fmt::format("Measure the samples of these data rows on both instruments: {}", fmt::join(rows, ", "))};
+    if (!chosen.has_column("id")) return result;
+    result.json["ids"] = chosen.column("id").cells;
+    result.text += fmt::format("\nTheir ids: {}", fmt::join(chosen.column("id").cells, ", "));
+    return result;
+}
+
 }  // namespace
 
 LabelCounts& LabelCounts::add(const std::vector<std::string>& labels) {
-    for (const std::string& label : labels) ++counts[label];
+    for (const std::string& label : labels)
+        if (!label.empty()) ++counts[label];
     return *this;
 }
 
@@ -40,21 +92,12 @@ void LabelCounts::report(Result& result) const {
 }
 
 Result describe_model(const albedo::ModelInfo& model) {
-    Result result{{{"cv_accuracy", model.cv_accuracy},
-                   {"training_rows", model.training_rows},
-                   {"classes", model.classes},
-                   {"features", model.features},
-                   {"recipe", model.recipe},
-                   {"notes", model.notes}},
-                  fmt::format("{}\n{} classes; {} right in cross-validation on {} rows.", model.recipe,
-                              model.classes.size(), percent(model.cv_accuracy), model.training_rows)};
-    if (model.test_rows > 0) {
-        result.json.update({{"test_accuracy", model.test_accuracy},
-                            {"test_correct", model.test_correct},
-                            {"test_rows", model.test_rows}});
-        result.text += fmt::format("\n{} of {} test rows right ({}).", model.test_correct, model.test_rows,
-                                   percent(model.test_accuracy));
-    }
+    Result result = model.classes.empty() ? describe_regression(model) : describe_classifier(model);
+    result.json.update({{"training_rows", model.training_rows},
+                        {"features", model.features},
+                        {"recipe", model.recipe},
+                        {"notes", model.notes}});
+    result.text = model.recipe + '\n' + result.text;
     say_notes(model.notes);
     return result;
 }
@@ -63,7 +106,7 @@ Result train(const Arguments& arguments) {
     albedo::check_output(arguments.out, arguments.force);
     albedo::TrainOptions options = arguments.train;
     options.progress = progress_bar("Training");
-    const auto model = albedo::Model::train(read_inputs(arguments), options);
+    const auto model = albedo::Model::train(read_inputs(arguments, arguments.inputs), options);
     model.save(arguments.out, arguments.force);
     return describe_model(model.info());
 }
@@ -71,7 +114,7 @@ Result train(const Arguments& arguments) {
 Result predict(const Arguments& arguments) {
     albedo::check_output(arguments.out, arguments.force);
     const auto model = albedo::Model::load(arguments.model);
-    const albedo::Table input = read_inputs(arguments);
+    const albedo::Table input = read_inputs(arguments, arguments.inputs);
     const albedo::Predictions predictions = model.predict(input, {arguments.resample});
     const albedo::Table table = predictions.table();
     say_notes(input.notes);
@@ -85,9 +128,10 @@ Result predict(const Arguments& arguments) {
 
 Result evaluate(const Arguments& arguments) {
     const auto model = albedo::Model::load(arguments.model);
-    const albedo::Table input = read_inputs(arguments);
-    const albedo::Evaluation figures = model.evaluate(input, arguments.train.label, {arguments.resample});
+    const albedo::Table input = read_inputs(arguments, arguments.inputs);
     say_notes(input.notes);
+    if (!arguments.train.value.empty()) return evaluate_values(model, input, arguments);
+    const albedo::Evaluation figures = model.evaluate(input, arguments.train.label, {arguments.resample});
     say_notes(figures.warnings);
     constexpr auto line = "\n{:>8} {:>10} {:>12} {:>12} {:>7}  {}";
     Result result{{{"accuracy", figures.accuracy},
@@ -112,6 +156,29 @@ Result evaluate(const Arguments& arguments) {
                                    percent(each.specificity), percent(each.f1), each.name);
     }
     return result;
+}
+
+Result transfer(const Arguments& arguments) {
+    const albedo::Table own = read_inputs(arguments, {arguments.input});
+    say_notes(own.notes);
+    if (arguments.count) return choose_samples(own, *arguments.count);
+    if (arguments.model.empty() || arguments.other.empty() || arguments.out.empty())
+        throw albedo::Error(albedo::ErrorCode::usage,
+                            "give a model, --to and --out, or else --choose; see --help");
+    albedo::check_output(arguments.out, arguments.force);
+    const albedo::Table other = read_inputs(arguments, {arguments.other});
+    const albedo::Transfer done = albedo::Model::load(arguments.model)
+                                      .transfer(own, other, {arguments.transfer.method, arguments.resample});
+    say_notes(other.notes);
+    say_notes(done.warnings);
+    done.model.save(arguments.out, arguments.force);
+    return {{{"method", done.method},
+             {"samples", done.samples},
+             {"rms_before", done.rms_before},
+             {"rms_after", done.rms_after}},
+            fmt::format("Wrote {}, by {} from {} samples. The spectra differed by {:.3g} RMS, and held-out "
+                        "ones now do by {:.3g}.",
+                        arguments.out, done.method, done.samples, done.rms_before, done.rms_after)};
 }
 
 }  // namespace cli

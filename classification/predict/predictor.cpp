@@ -41,7 +41,7 @@ bool Predictor::lay_out() {
     const auto gives = [&](std::size_t node, std::size_t size) {
         return node < ends_.size() && size_of(node) == size;
     };
-    return gives(model_->probabilities(), model_->classes()->size()) &&
+    return gives(model_->output(), std::max(model_->classes()->size(), 1U)) &&
            gives(model_->distances(), view(model_->limits()).size());
 }
 
@@ -54,13 +54,14 @@ Outcome Predictor::predict(Values input, std::span<double> scratch) const {
     for (std::size_t index = 1; const schema::Node* node : *model_->nodes())
         apply(*node, output(node->source()), space(index++));
 
-    const Values probabilities = output(model_->probabilities());
+    const Values probabilities = output(model_->output());
     const auto best = std::ranges::max_element(probabilities);
     if (std::isnan(*best)) return {};
     const bool usual =
         std::ranges::equal(output(model_->distances()), view(model_->limits()), std::less_equal());
-    return {usual ? Verdict::known : Verdict::unknown, static_cast<std::size_t>(best - probabilities.begin()),
-            *best};
+    const Verdict verdict = usual ? Verdict::known : Verdict::unknown;
+    if (model_->classes()->size() == 0) return {.verdict = verdict, .value = *best};
+    return {verdict, static_cast<std::size_t>(best - probabilities.begin()), *best};
 }
 
 }  // namespace albedo::predict

@@ -24,6 +24,7 @@ struct Outcome {
     Verdict verdict = Verdict::invalid;
     std::size_t best = 0;  ///< Has no meaning if the verdict is `invalid`.
     double confidence = 0;
+    double value = 0;  ///< Of a regression, in place of those two.
 };
 
 /// Many threads may predict at once, each with its own scratch memory.

@@ -10,7 +10,7 @@ file(CONFIGURE OUTPUT built_in_recipes.inc CONTENT "@entries@" @ONLY)
 
 albedo_module(train
     SOURCES dataset.cpp discriminants.cpp graph.cpp novelty.cpp preprocessing.cpp recipe.cpp search.cpp splits.cpp
-            steps.cpp train.cpp
+            steps.cpp train.cpp transfer.cpp
     PUBLIC albedo_core albedo_predict Eigen3::Eigen
     PRIVATE PkgConfig::toml)
 target_include_directories(albedo_train PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

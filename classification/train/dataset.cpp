@@ -66,9 +66,7 @@ std::vector<std::string> choose_features(const Table& table, const Job& job, Not
 }
 
 Matrix values_of(const Table& table, const std::vector<std::string>& features) {
-    if (features.empty())
-        return Eigen::Map<const Matrix>(table.spectra.data(), static_cast<Eigen::Index>(table.rows()),
-                                        std::ssize(table.axis));
+    if (features.empty()) return spectra_of(table);
     Matrix x(table.rows(), features.size());
     for (Eigen::Index column = 0; const std::string& name : features)
         x.col(column++) = Eigen::Map<const Eigen::VectorXd>(table.numbers(name).data(), x.rows());
@@ -97,6 +95,21 @@ std::vector<std::string> distinct(const Column& column, const std::vector<std::s
     for (const std::size_t row : rows)
         if (!column.cells[row].empty()) values.insert(column.cells[row]);
     return {values.begin(), values.end()};
+}
+
+void assign_values(Dataset& data, const Table& table, const std::string& name,
+                   const std::vector<std::size_t>& rows) {
+    const std::vector<std::string>& cells = table.column(name).cells;
+    for (const std::size_t row : rows)
+        if (!std::isfinite(data.samples.values.emplace_back(parse_number(cells[row]).value_or(not_a_number))))
+            fail(ErrorCode::training,
+                 "data row {} has '{}' in column '{}', and no number; correct it, or leave the cell empty",
+                 row + 1, cells[row], name);
+    if (std::ranges::adjacent_find(data.samples.values, std::not_equal_to()) == data.samples.values.end())
+        fail(ErrorCode::training, "column '{}' needs different values in its usable rows. {}", name,
+             join(data.notes, " "));
+    data.samples.classes.resize(rows.size());
+    data.samples.class_count = 1;
 }
 
 void check_classes(const Dataset& data, const std::string& label) {
@@ -139,7 +152,7 @@ void assign_groups(Dataset& data, const Table& table, const Job& job, const std:
 
     const Column& column = table.column(job.group.empty() ? columns::tray : job.group);
     const std::vector<int> groups = number_groups(column, rows);
-    std::vector<std::set<int>> groups_of_class(data.class_names.size());
+    std::vector<std::set<int>> groups_of_class(data.samples.class_count);
     for (std::size_t row = 0; row < rows.size(); ++row)
         groups_of_class[data.samples.classes[row]].insert(groups[row]);
     const auto alone = std::ranges::find(groups_of_class, 1U, &std::set<int>::size);
@@ -148,31 +161,41 @@ void assign_groups(Dataset& data, const Table& table, const Job& job, const std:
         data.notes.push_back(fmt::format("Rows with the same '{}' stayed together.", column.name));
         return;
     }
-    const std::string& name = data.class_names[alone - groups_of_class.begin()];
+    const std::string rows_meant =
+        job.regression ? "the table"
+                       : fmt::format("class '{}'", data.class_names[alone - groups_of_class.begin()]);
     if (!job.group.empty())
         fail(ErrorCode::training,
-             "all of class '{}' has one value of '{}', so it cannot be validated with its groups "
+             "all of {} has one value of '{}', so it cannot be validated with its groups "
              "kept together; measure a second group",
-             name, column.name);
+             rows_meant, column.name);
+    if (job.regression) return;
     data.notes.push_back(
-        fmt::format("All of class '{}' lay on a single tray, so class and tray cannot be told apart and "
+        fmt::format("All of {} lay on a single tray, so class and tray cannot be told apart and "
                     "the accuracy may be too high. Measure two or more trays of each class.",
-                    name));
-}
-
-void record_conditions(Dataset& data, const Table& table, const std::vector<std::size_t>& rows) {
-    for (const std::string name : columns::conditions) {
-        if (!table.has_column(name)) continue;
-        const std::vector<std::string> values = distinct(table.column(name), rows);
-        if (values.size() > 1 && name != columns::instrument)
-            fail(ErrorCode::mismatch, "the rows differ in their {} ({}); train on one kind", name,
-                 join(values));
-        data.input.conditions.push_back(
-            std::make_unique<schema::ConditionT>(schema::ConditionT{.name = name, .values = values}));
-    }
+                    rows_meant));
 }
 
 }  // namespace
+
+Matrix spectra_of(const Table& table) {
+    return Matrix::Map(table.spectra.data(), static_cast<Eigen::Index>(table.rows()), std::ssize(table.axis));
+}
+
+Conditions conditions_of(const Table& table, const std::optional<std::vector<std::size_t>>& rows) {
+    std::vector<std::size_t> all(table.rows());
+    std::iota(all.begin(), all.end(), 0);
+    Conditions conditions;
+    for (const std::string name : columns::conditions) {
+        if (!table.has_column(name)) continue;
+        const std::vector<std::string> values = distinct(table.column(name), rows.value_or(all));
+        if (values.size() > 1 && name != columns::instrument)
+            fail(ErrorCode::mismatch, "the rows differ in their {} ({}); use one kind", name, join(values));
+        conditions.push_back(
+            std::make_unique<schema::ConditionT>(schema::ConditionT{.name = name, .values = values}));
+    }
+    return conditions;
+}
 
 Dataset make_dataset(const Table& table, const Job& job) {
     Dataset data{.notes = table.notes};
@@ -184,14 +207,20 @@ Dataset make_dataset(const Table& table, const Job& job) {
 
     const Matrix x = values_of(table, data.input.features);
     const std::vector<std::size_t> rows = usable_rows(x, labels, data.notes);
-    data.class_names = distinct(labels, rows);
-    data.samples = {x(rows, Eigen::all), table.axis, {}, static_cast<int>(data.class_names.size())};
-    for (const std::size_t row : rows)
-        data.samples.classes.push_back(static_cast<int>(
-            std::ranges::lower_bound(data.class_names, labels.cells[row]) - data.class_names.begin()));
-    check_classes(data, labels.name);
+    data.samples.x = x(rows, Eigen::all);
+    data.samples.axis = table.axis;
+    if (job.regression) {
+        assign_values(data, table, job.label, rows);
+    } else {
+        data.class_names = distinct(labels, rows);
+        data.samples.class_count = static_cast<int>(data.class_names.size());
+        for (const std::size_t row : rows)
+            data.samples.classes.push_back(static_cast<int>(
+                std::ranges::lower_bound(data.class_names, labels.cells[row]) - data.class_names.begin()));
+        check_classes(data, labels.name);
+    }
     assign_groups(data, table, job, rows);
-    record_conditions(data, table, rows);
+    data.input.conditions = conditions_of(table, rows);
     return data;
 }
 

@@ -20,4 +20,11 @@ struct Dataset {
 
 Dataset make_dataset(const Table& table, const Job& job);
 
+Matrix spectra_of(const Table& table);
+
+/// How those rows, or all, were measured. Throws if they differ in more than their instrument.
+using Conditions = std::vector<std::unique_ptr<schema::ConditionT>>;
+Conditions conditions_of(const Table& table,
+                         const std::optional<std::vector<std::size_t>>& rows = std::nullopt);
+
 }  // namespace albedo::train

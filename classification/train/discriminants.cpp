@@ -1,4 +1,4 @@
-// The linear classifiers: PLS-DA and LDA.
+// The linear models: PLS regression, PLS-DA and LDA.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -29,17 +29,24 @@ MatrixXd one_hot(const Samples& samples) {
     return targets;
 }
 
+std::string needs_classes(const Step& /*step*/, const Samples& samples) {
+    return samples.values.empty() ? "" : "it predicts classes; for a value, use pls";
+}
+
 std::string object_to_pls(const Step& step, const Samples& samples) {
+    if (step.use == "pls" && samples.values.empty()) return "it predicts a value; for classes, use pls-da";
+    if (step.use != "pls" && !samples.values.empty()) return needs_classes(step, samples);
     const Index most = std::min(samples.x.cols(), samples.x.rows() - 1);
     return step.count("components") > most ? fmt::format("the data supports {} components at most", most)
                                            : "";
 }
 
 /// PLS2 on centred, unscaled data, by Dayal and MacGregor's kernel algorithm, which deflates only X'Y.
-std::vector<Node> pls_da(std::span<const Step> steps, const Samples& samples) {
+std::vector<Node> pls(std::span<const Step> steps, const Samples& samples) {
     const Row centre = samples.x.colwise().mean();
     const Matrix x = samples.x.rowwise() - centre;
-    const MatrixXd targets = one_hot(samples);
+    const MatrixXd targets =
+        samples.values.empty() ? one_hot(samples) : VectorXd::Map(samples.values.data(), x.rows());
     const Index most = std::ranges::max(steps, {}, [](const Step& step) {
                            return step.count("components");
                        }).count("components");
@@ -122,10 +129,11 @@ std::vector<Kind> discriminant_kinds() {
     std::vector<double> components(40);
     std::iota(components.begin(), components.end(), 1);
     return {
-        {"pls-da", {{"components", components, 1, 1000}}, object_to_pls, nullptr, pls_da},
+        {"pls-da", {{"components", components, 1, 1000}}, object_to_pls, nullptr, pls},
+        {"pls", {{"components", components, 1, 1000}}, object_to_pls, nullptr, pls},
         {"lda",
          {{"shrinkage", {1e-1, 1e-2, 1e-3, 1e-4, 1e-6, 1e-8}, 1e-10, 1e6, false}},
-         nullptr,
+         needs_classes,
          nullptr,
          lda},
     };

@@ -1,5 +1,7 @@
 #include "train/graph.hpp"
 
+#include "predict/predictor.hpp"
+
 namespace albedo::train {
 
 std::vector<double> flatten(const Matrix& matrix) {
@@ -15,6 +17,14 @@ Matrix apply(const Node& node, const Matrix& rows) {
         predict::apply(packed, {&rows(row, 0), static_cast<std::size_t>(rows.cols())},
                        {&result(row, 0), node.size});
     return result;
+}
+
+std::string serialise(const schema::ModelT& model) {
+    flatbuffers::FlatBufferBuilder builder;
+    schema::FinishModelBuffer(builder, schema::Model::Pack(builder, &model));
+    std::string file(reinterpret_cast<const char*>(builder.GetBufferPointer()), builder.GetSize());
+    const std::uint32_t crc = predict::checksum(file);
+    return file.append(reinterpret_cast<const char*>(&crc), sizeof crc);
 }
 
 std::vector<int> winners(const Matrix& scores) {

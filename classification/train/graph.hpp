@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -30,6 +31,9 @@ Node make_node(Operator operation, Eigen::Index size) {
 std::vector<double> flatten(const Matrix& matrix);
 
 Matrix apply(const Node& node, const Matrix& rows);
+
+/// The bytes of a model file.
+std::string serialise(const schema::ModelT& model);
 
 /// The column of the largest value in each row.
 std::vector<int> winners(const Matrix& scores);

@@ -95,8 +95,10 @@ Recipe parse_recipe(const std::string& text) {
     for (const Choices& place : recipe.places)
         for (const Step& step : place)
             if ((kind_named(step.use).classify != nullptr) != (&place == &recipe.places.back()))
-                fail(ErrorCode::format,
-                     "'{}' is out of place: the last step, and no other, must be a classifier", step.use);
+                fail(
+                    ErrorCode::format,
+                    "'{}' is out of place: the last step, and no other, must be a classifier or a regression",
+                    step.use);
     return recipe;
 }
 

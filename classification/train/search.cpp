@@ -1,6 +1,7 @@
 #include "train/search.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 #include <utility>
@@ -21,12 +22,12 @@ std::string objection(const Step& step, const Samples& samples) {
 class FoldSearch {
 public:
     FoldSearch(const Recipe& recipe, const Samples& training, const Samples& held_out)
-        : recipe_(recipe), classes_(held_out.classes) {
+        : recipe_(recipe), held_out_(held_out) {
         descend(training, held_out.x);
     }
 
-    /// Rows right, by the index of the choice in each place.
-    std::map<std::vector<std::size_t>, std::size_t> correct;
+    /// By the index of the choice in each place.
+    std::map<std::vector<std::size_t>, double> losses;
     std::string first_objection;
 
 private:
@@ -44,8 +45,9 @@ private:
             const auto [node, axis] = kind_named(choices[index].use).transform(choices[index], training);
             path_.push_back(index);
             if (node)
-                descend({apply(*node, training.x), axis, training.classes, training.class_count},
-                        apply(*node, held_out));
+                descend(
+                    {apply(*node, training.x), axis, training.classes, training.class_count, training.values},
+                    apply(*node, held_out));
             else
                 descend(training, held_out);
             path_.pop_back();
@@ -63,14 +65,14 @@ private:
             const std::vector<Node> nodes = kind_named(name).classify(kind.first, training);
             for (std::size_t i = 0; i < nodes.size(); ++i) {
                 path_.push_back(kind.second[i]);
-                correct[path_] = count_correct(apply(nodes[i], held_out), classes_);
+                losses[path_] = loss(apply(nodes[i], held_out), held_out_);
                 path_.pop_back();
             }
         }
     }
 
     const Recipe& recipe_;
-    const std::vector<int>& classes_;
+    const Samples& held_out_;
     std::vector<std::size_t> path_;
 };
 
@@ -112,27 +114,32 @@ bool has_choices(const Recipe& recipe) {
 Pipeline choose(const Recipe& recipe, const Grouped& data, const std::function<void()>& fold_done) {
     if (!has_choices(recipe)) return pipeline_at(recipe, std::vector<std::size_t>(recipe.places.size()));
     const std::vector<Split> splits = folds(data, recipe.folds);
-    std::vector<std::map<std::vector<std::size_t>, std::size_t>> results(splits.size());
+    std::vector<std::map<std::vector<std::size_t>, double>> results(splits.size());
     parallel_for(splits.size(), [&](std::size_t fold) {
         FoldSearch search(recipe, data.select(splits[fold].training).samples,
                           data.select(splits[fold].held_out).samples);
-        if (search.correct.empty()) fail(ErrorCode::training, "{}", search.first_objection);
-        results[fold] = std::move(search.correct);
+        if (search.losses.empty()) fail(ErrorCode::training, "{}", search.first_objection);
+        results[fold] = std::move(search.losses);
         fold_done();
     });
 
-    // A pipeline that some fold could not fit gets nothing from that fold.
-    std::map<std::vector<std::size_t>, std::size_t> totals;
+    // A pipeline that some fold could not fit comes after those that all could.
+    std::map<std::vector<std::size_t>, std::pair<int, double>> totals;
     for (const auto& result : results)
-        for (const auto& [path, correct] : result) totals[path] += correct;
+        for (const auto& [path, lost] : result) {
+            --totals[path].first;
+            totals[path].second += std::isnan(lost) ? HUGE_VAL : lost;
+        }
     return pipeline_at(
-        recipe, std::ranges::max_element(totals, {}, [](const auto& entry) { return entry.second; })->first);
+        recipe, std::ranges::min_element(totals, {}, [](const auto& entry) { return entry.second; })->first);
 }
 
-std::size_t count_correct(const Matrix& scores, const std::vector<int>& classes) {
+double loss(const Matrix& scores, const Samples& samples) {
+    if (!samples.values.empty())
+        return (scores.col(0) - Eigen::VectorXd::Map(samples.values.data(), scores.rows())).squaredNorm();
     const std::vector<int> best = winners(scores);
-    return std::inner_product(best.begin(), best.end(), classes.begin(), std::size_t{0}, std::plus(),
-                              std::equal_to());
+    return std::inner_product(best.begin(), best.end(), samples.classes.begin(), 0.0, std::plus(),
+                              std::not_equal_to());
 }
 
 }  // namespace albedo::train

@@ -25,10 +25,11 @@ Fitted fit(const Pipeline& pipeline, Samples samples);
 /// Whether the recipe leaves anything to choose.
 bool has_choices(const Recipe& recipe);
 
-/// The pipeline that gets most rows right in cross-validation, and the first of those that tie. Steps that do
+/// The pipeline with the least loss in cross-validation, and the first of those that tie. Steps that do
 /// not suit the data are passed over. `fold_done` is called after each fold, from any thread.
 Pipeline choose(const Recipe& recipe, const Grouped& data, const std::function<void()>& fold_done);
 
-std::size_t count_correct(const Matrix& scores, const std::vector<int>& classes);
+/// The rows that are wrong, or for a regression the sum of the squared errors.
+double loss(const Matrix& scores, const Samples& samples);
 
 }  // namespace albedo::train

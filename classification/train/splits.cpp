@@ -37,6 +37,7 @@ Grouped Grouped::select(const Rows& rows) const {
     Grouped part{Samples{samples.x(rows, Eigen::all), samples.axis, {}, samples.class_count}};
     for (const int row : rows) {
         part.samples.classes.push_back(samples.classes[row]);
+        if (!samples.values.empty()) part.samples.values.push_back(samples.values[row]);
         part.groups.push_back(groups[row]);
     }
     return part;

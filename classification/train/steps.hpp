@@ -18,6 +18,7 @@ struct Samples {
     Axis axis;  ///< Empty when the columns are named features.
     std::vector<int> classes;
     int class_count = 0;
+    std::vector<double> values;  ///< To be predicted by a regression, whose rows are all of one class.
 };
 
 struct Setting {
@@ -44,7 +45,7 @@ struct Kind {
     Transformation (*transform)(const Step&, const Samples&) = nullptr;
 
     /// Fits several steps of this kind at once, since they share most of the work. Each node gives class
-    /// scores.
+    /// scores, or the value.
     std::vector<Node> (*classify)(std::span<const Step>, const Samples&) = nullptr;
 };
 

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "core/parallel.hpp"
+#include "core/statistics.hpp"
 #include "predict/predictor.hpp"
 #include "train/dataset.hpp"
 #include "train/novelty.hpp"
@@ -63,15 +64,21 @@ Node fit_softmax(const Matrix& scores, const std::vector<int>& classes) {
     return node_at(best);
 }
 
-std::string serialise(const schema::ModelT& model) {
-    flatbuffers::FlatBufferBuilder builder;
-    schema::FinishModelBuffer(builder, schema::Model::Pack(builder, &model));
-    std::string file(reinterpret_cast<const char*>(builder.GetBufferPointer()), builder.GetSize());
-    const std::uint32_t crc = predict::checksum(file);
-    return file.append(reinterpret_cast<const char*>(&crc), sizeof crc);
+schema::ValidationT validation(double cv_loss, double test_loss, const Split& split, bool regression) {
+    schema::ValidationT figures;
+    figures.training_rows = static_cast<std::uint32_t>(split.training.size());
+    figures.test_rows = static_cast<std::uint32_t>(split.held_out.size());
+    figures.cv_accuracy =
+        regression ? not_a_number : (figures.training_rows - cv_loss) / figures.training_rows;
+    figures.test_correct = regression ? 0 : figures.test_rows - static_cast<std::uint32_t>(test_loss);
+    figures.rmsecv = regression ? std::sqrt(cv_loss / figures.training_rows) : not_a_number;
+    figures.rmsep =
+        regression && figures.test_rows > 0 ? std::sqrt(test_loss / figures.test_rows) : not_a_number;
+    return figures;
 }
 
-void add_nodes(schema::ModelT& model, const Fitted& fitted, const Node& softmax, const Novelty& novelty) {
+void add_nodes(schema::ModelT& model, const Fitted& fitted, const std::optional<Node>& softmax,
+               const Novelty& novelty) {
     const auto add = [&](Node node, std::uint32_t source) {
         node.source = source;
         model.nodes.push_back(std::make_unique<Node>(std::move(node)));
@@ -79,7 +86,8 @@ void add_nodes(schema::ModelT& model, const Fitted& fitted, const Node& softmax,
     };
     std::uint32_t features = 0;
     for (const Node& node : fitted.preprocessing) features = add(node, features);
-    model.probabilities = add(softmax, add(fitted.classifier, features));
+    model.output = add(fitted.classifier, features);
+    if (softmax) model.output = add(*softmax, model.output);
     model.distances = add(novelty.distances, add(novelty.scale, features));
 }
 
@@ -117,16 +125,15 @@ std::string train_model(const Table& table, const Job& job) {
     model.classes = dataset.class_names;
     model.recipe = recipe_text(pipeline);
     model.limits = novelty_limits(chosen.distances);
-    add_nodes(model, fitted, fit_softmax(chosen.scores, training.samples.classes),
-              fit_novelty(fitted.preprocess(training.samples.x), training.samples.axis.size() == 0));
-    model.validation = std::make_unique<schema::ValidationT>(schema::ValidationT{
-        .training_rows = static_cast<std::uint32_t>(split.training.size()),
-        .cv_accuracy = static_cast<double>(count_correct(searched.scores, training.samples.classes)) /
-                       static_cast<double>(split.training.size()),
-        .test_rows = static_cast<std::uint32_t>(split.held_out.size()),
-        .test_correct =
-            static_cast<std::uint32_t>(count_correct(fitted.scores(test.samples.x), test.samples.classes)),
-        .notes = dataset.notes});
+    model.value = job.regression ? table.column(job.label).name : "";
+    add_nodes(
+        model, fitted,
+        job.regression ? std::nullopt : std::optional(fit_softmax(chosen.scores, training.samples.classes)),
+        fit_novelty(fitted.preprocess(training.samples.x), training.samples.axis.size() == 0));
+    model.validation = std::make_unique<schema::ValidationT>(
+        validation(loss(searched.scores, training.samples), loss(fitted.scores(test.samples.x), test.samples),
+                   split, job.regression));
+    model.validation->notes = dataset.notes;
     if (job.progress) job.progress(1);
     return serialise(model);
 }

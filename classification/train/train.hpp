@@ -16,6 +16,7 @@ struct Job {
     std::vector<std::string> ignore;
     std::string test;
     Progress progress;
+    bool regression = false;  ///< `label` is then the column of values.
 };
 
 /// Returns the bytes of a model file. The test rows take no part in fitting or choosing it, and where the

@@ -103,6 +103,7 @@ wire::Bytes Link::exchange(Type type, std::size_t length, const Deadline& deadli
 
 void Link::arm(wire::Arm request, const Deadline& deadline) {
     ask(Type::arm, deadline, request);
+    arm_id_ = request_id_;
     records_ = 0;
     unanswered_trigger_.reset();
     keep_alive(deadline);
@@ -162,6 +163,8 @@ wire::Record Link::next_record(std::span<std::byte> data, const Deadline& deadli
         } else if (is(packet, Type::record)) {
             if (record) fail(ErrorCode::capture, "step {} arrived cut short", record->step);
             if (!read(record.emplace())) malformed();
+            if (record->arm_id != arm_id_)
+                fail(ErrorCode::capture, "a frame or scan of an earlier capture came again");
             if (record->bytes != data.size())
                 fail(ErrorCode::capture, "step {} has {} bytes, not the {} that the device declared",
                      record->step, record->bytes, data.size());

@@ -66,6 +66,7 @@ private:
     std::size_t begin_ = 0;
     std::size_t end_ = 0;
     std::uint16_t request_id_;
+    std::uint16_t arm_id_ = 0;
     std::optional<std::uint16_t> unanswered_trigger_;
     std::uint32_t records_ = 0;
     Clock::time_point sent_at_;

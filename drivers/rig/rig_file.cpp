@@ -16,32 +16,6 @@ struct RigFile {
     std::vector<WiredBand> bands;
 };
 
-void check_keys(const toml::table& table, const std::vector<std::string>& known) {
-    for (const auto& [key, value] : table)
-        if (std::ranges::count(known, key.str()) == 0)
-            fail(ErrorCode::format, "line {}: '{}' is not one of: {}", value.source().begin.line, key.str(),
-                 join(known));
-}
-
-template <class Value>
-Value required(const toml::table& table, const char* key) {
-    const auto value = table[key].value<Value>();
-    if (!value)
-        fail(ErrorCode::format, "line {}: '{}' is missing, or is not {}", table.source().begin.line, key,
-             std::is_same_v<Value, std::string> ? "text"
-             : std::is_same_v<Value, int>       ? "a whole number"
-                                                : "a number");
-    return *value;
-}
-
-double positive(const toml::table& table, const char* key, std::optional<double> fallback = std::nullopt) {
-    if (fallback && !table.contains(key)) return *fallback;
-    const auto value = required<double>(table, key);
-    if (!(value > 0 && value < 1e9))
-        fail(ErrorCode::format, "line {}: '{}' must be above 0", table.get(key)->source().begin.line, key);
-    return value;
-}
-
 void add_band(RigFile& rig, const toml::table& table) {
     check_keys(table, {"wavelength_nm", "light", "channel", "pulse_us", "level_percent", "rating_amps"});
     const auto address = required<std::string>(table, "light");

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <utility>
 
+#include <fmt/format.h>
 #include <unsupported/Eigen/FFT>
 
 #include "virtual/instrument.hpp"
@@ -42,11 +43,28 @@ Axis lines(std::size_t every, double lowest, double highest) {
     return axis;
 }
 
+/// The changer's last positions hold the grey standards, and then one with these invented bands.
+constexpr std::uint32_t first_standard = 4'000'000'000;
+constexpr std::array greys{0.8, 0.4, 0.2, 0.1};
+constexpr std::array bands_per_cm{5210.5, 6790.0, 7333.3, 8190.8, 9305.2};
+
+double bell(double x, double centre, double width) {
+    return std::exp(-std::pow((x - centre) / width, 2));
+}
+
+double standard(std::size_t number, double per_cm) {
+    if (number < greys.size()) return greys.at(number);
+    double absorbance = 0.05;
+    for (const double band : bands_per_cm) absorbance += 0.4 * bell(per_cm, band, 35);
+    return std::pow(10, -absorbance);
+}
+
 class VirtualFtnir final : public Instrument {
 public:
     VirtualFtnir(Address& address, std::optional<Table> table)
         : Instrument(address, std::move(table), Quantity::absorbance),
-          spike_period_(address.take_integer("spike_every", 0, 0, 1'000'000)) {
+          spike_period_(address.take_integer("spike_every", 0, 0, 1'000'000)),
+          stretch_(1 + 1e-6 * address.take_number("laser_ppm", 0, -5000, 5000)) {
         fft_.SetFlag(Eigen::FFT<double>::HalfSpectrum);
         double total = 0;
         for (const double per_cm : lines_.values) total += throughput(per_cm);
@@ -69,7 +87,7 @@ public:
     }
 
     wire::Identity identity() const override {
-        return identify("VF", "Albedo virtual FT-NIR", wire::has_interferometer | wire::has_lamp_switch);
+        return identify("VF", ftnir_model, wire::has_interferometer | wire::has_lamp_switch);
     }
 
     wire::Interferometer interferometer() const override {
@@ -114,25 +132,42 @@ public:
     void lights_off() override {}
 
 private:
-    void synthesise(Random& random) {
-        if (target() == wire::Target::sample && sampled_position_ != position()) {
-            sample_ = samples().at(position(), 1, lines_).spectra;
-            sampled_position_ = position();
+    std::vector<double> in_view() const {
+        Axis real = lines_;
+        for (double& per_cm : real.values) per_cm /= stretch_;
+        const bool is_standard = plate() == Plate::sample && position() >= first_standard;
+        std::vector<double> values =
+            plate() == Plate::sample && !is_standard
+                ? samples().at(position(), 1, real).spectra
+                : std::vector(real.size(), plate() == Plate::none ? 0.01 : reflectance_of(plate()));
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            if (is_standard) values[i] = standard(position() - first_standard, real.values[i]);
+            if (plate() == Plate::white && fault() == Fault::dirt)
+                values[i] *= 1 - 0.1 * bell(real.values[i], 5800, 200);
+            if (fault() == Fault::nonlinear) values[i] = std::pow(values[i], 0.9);
         }
+        return values;
+    }
+
+    void synthesise(Random& random) {
+        if (const std::pair view(plate(), position()); view != std::exchange(shown_, view))
+            reflectance_ = in_view();
         const double drift = drift_level() * (6e-5 * std::sin(scans_ / 3000.0) + 3e-5 * random.normal());
-        const double lamp = lamp_on_ ? 1 + drift : 0;
+        const double lamp = (lamp_on_                       ? 1 + drift
+                             : fault() == Fault::room_light ? 0.05
+                                                            : 0) *
+                            light_level(scans_, true);
         const double burst = points / 2.0 + 3 * std::sin(scans_ / 40.0) + random.normal();
         const double turn_per_line = -2 * std::numbers::pi * burst / synthesis_size;
         const std::complex<double> turn = std::polar(1.0, turn_per_line);
         std::complex<double> delay = std::polar(1.0, turn_per_line * first_line);
-        for (std::size_t i = 0; i < lines_.size(); ++i, delay *= turn) {
-            const double reflectance = target() == wire::Target::sample ? sample_[i] : white_reflectance();
-            spectrum_[first_line + i] = lamp * reflectance * responses_.at(scans_ % 2)[i] * delay;
-        }
+        for (std::size_t i = 0; i < lines_.size(); ++i, delay *= turn)
+            spectrum_[first_line + i] = lamp * reflectance_[i] * responses_.at(scans_ % 2)[i] * delay;
         fft_.inv(signal_.data(), spectrum_.data(), synthesis_size);
     }
 
     std::uint32_t spike_period_;
+    double stretch_;
     Axis lines_ = lines(1, 0, laser_per_cm);
     std::array<std::vector<std::complex<double>>, 2> responses_;
     std::vector<double> pickup_;
@@ -141,14 +176,22 @@ private:
 
     bool lamp_on_ = true;
     std::uint32_t scans_ = 0;
-    std::optional<std::uint32_t> sampled_position_;
-    std::vector<double> sample_;
+    std::optional<std::pair<Plate, std::uint32_t>> shown_;
+    std::vector<double> reflectance_;
     std::vector<std::complex<double>> spectrum_ = std::vector<std::complex<double>>(synthesis_size / 2 + 1);
     std::vector<double> signal_ = std::vector<double>(synthesis_size);
     std::vector<std::int32_t> counts_ = std::vector<std::int32_t>(points);
 };
 
 }  // namespace
+
+std::string ftnir_standards() {
+    std::string text = fmt::format("[wavelength]\nposition = {}\nbands_per_cm = [{}]\n",
+                                   first_standard + greys.size(), fmt::join(bands_per_cm, ", "));
+    for (std::uint32_t position = first_standard; const double grey : greys)
+        text += fmt::format("[[grey]]\nposition = {}\nreflectance = {}\n", position++, grey);
+    return text;
+}
 
 std::shared_ptr<Instrument> make_ftnir(Address& address, std::optional<Table> samples) {
     return std::make_shared<VirtualFtnir>(address, std::move(samples));

@@ -15,6 +15,7 @@ namespace albedo::simulation {
 namespace {
 
 constexpr double white_counts = 3300;
+constexpr double room_counts_per_us = 0.1;
 constexpr float tray_reflectance = 0.04F;
 constexpr float dot_reflectance = 0.06F;
 
@@ -122,13 +123,17 @@ public:
     void begin(const wire::Step& step) override {
         Random random = noise(++frames_);
         Illumination light;
+        if (step.led == wire::no_led && fault() == Fault::room_light) show(0);
         if (step.led != wire::no_led) {
             show(step.led);
             // Slow warming, and a jitter from pulse to pulse.
             const double drift = drift_level() * (4e-4 * std::sin(frames_ / 900.0) + 2e-4 * random.normal());
-            light = {white_counts * (1 + drift) * step.pulse_us / led(step.led).white_pulse_us,
+            const double white_us = led(step.led).white_pulse_us;
+            light = {white_counts * (1 + drift) * light_level(frames_, step.led == bands_.size() / 2) *
+                         dose(step.pulse_us, white_us) / dose(white_us, white_us),
                      bands_.values[step.led]};
         }
+        if (fault() == Fault::room_light) light.white_counts += room_counts_per_us * step.exposure_us;
         sensor_.expose(image_, light, step.exposure_us / 1000.0, random, counts_);
         outcome_ = {
             .pulse_us = step.pulse_us,
@@ -142,7 +147,7 @@ public:
 
 private:
     struct View {
-        wire::Target target;
+        Plate plate;
         std::uint32_t position;
         std::size_t band;
         bool operator==(const View&) const = default;
@@ -153,6 +158,12 @@ private:
         return address.take_integer("seeds", std::min(capacity, 600), 0, capacity);
     }
 
+    /// An LED takes 8 us to rise, and dims as it warms.
+    double dose(double pulse_us, double white_us) const {
+        const double droop = fault() == Fault::nonlinear ? 0.25 : 0.004;
+        return std::max(pulse_us - 8, 0.0) / (1 + droop * pulse_us / white_us);
+    }
+
     Random led_flaws(std::size_t band) const { return flaws(std::lround(bands_.values[band])); }
 
     std::vector<Ellipse> layout(std::uint32_t at, std::size_t count) const {
@@ -161,11 +172,11 @@ private:
 
     /// Brings the reflectance that each pixel sees in this band into `image_`.
     void show(std::size_t band) {
-        const View view{target(), position(), band};
+        const View view{plate(), position(), band};
         if (view == shown_) return;
         const Lens lens(size_.width, size_.height, bands_.values[band], distortion_);
-        if (target() == wire::Target::sample) {
-            if (!shown_ || shown_->target != view.target || shown_->position != view.position)
+        if (plate() == Plate::sample) {
+            if (!shown_ || shown_->plate != view.plate || shown_->position != view.position)
                 tray_ = samples().at(position(), seeds_, bands_);
             std::ranges::fill(image_, tray_reflectance);
             const auto seeds = layout(position(), tray_.rows());
@@ -173,13 +184,26 @@ private:
                 lens.paint(seeds[i], static_cast<float>(tray_.row(i)[band]), image_);
             });
         } else {
-            const double plate = target() == wire::Target::dark ? dark_reflectance_ : white_reflectance();
-            std::ranges::fill(image_, static_cast<float>(plate));
+            const double level = plate() == Plate::dark   ? dark_reflectance_
+                                 : plate() == Plate::none ? tray_reflectance
+                                                          : reflectance_of(plate());
+            std::ranges::fill(image_, static_cast<float>(level));
             const auto dots =
-                target() == wire::Target::dots ? lay_dots(size_.width, size_.height) : std::vector<Ellipse>();
+                plate() == Plate::dots ? lay_dots(size_.width, size_.height) : std::vector<Ellipse>();
             parallel_for(dots.size(), [&](std::size_t i) { lens.paint(dots[i], dot_reflectance, image_); });
+            if (plate() == Plate::white) mark(lens, static_cast<float>(level));
         }
         shown_ = view;
+    }
+
+    void mark(const Lens& lens, float white) {
+        Random random{for_layout, seed()};
+        const Point at{random.uniform(-0.3, 0.3) * size_.width, random.uniform(-0.3, 0.3) * size_.height};
+        const double radius = random.uniform(3, size_.height / 16.0);
+        if (fault() == Fault::dirt)
+            lens.paint({at, radius, 0.7 * radius, random.uniform(0, 3)}, 0.85F * white, image_);
+        if (fault() == Fault::scratch)
+            lens.paint({at, size_.height / 5.0, 1.2, random.uniform(0, 3)}, 0.8F * white, image_);
     }
 
     Size size_;

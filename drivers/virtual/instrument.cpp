@@ -25,7 +25,32 @@ Instrument::Instrument(Address& address, std::optional<Table> samples, Quantity 
       drift_level_(address.take_number("drift", 1, 0, 100)),
       white_reflectance_(address.take_number("white", 1, 0, 1)),
       temperature_celsius_(address.take_number("temperature", 24, -40, 125)),
-      trigger_period_us_(address.take_integer("trigger_ms", 0, 0, 3'600'000) * std::uint64_t{1000}) {}
+      trigger_period_us_(address.take_integer("trigger_ms", 0, 0, 3'600'000) * std::uint64_t{1000}),
+      fault_(faults.parse(address.take("fault").value_or("none"))) {
+    const auto mistake = address.take("mistake");
+    if (!mistake) return;
+    const std::vector<std::string> names = split(*mistake, ':');
+    if (names.size() != 2)
+        fail(ErrorCode::usage, "mistake={} must be ASKED:SHOWN, such as white:dark", *mistake);
+    mistake_ = {plates.parse(names[0]), plates.parse(names[1])};
+}
+
+double Instrument::light_level(std::uint32_t counter, bool marked) const {
+    switch (fault_) {
+        case Fault::warming: return 1 - 0.05 * std::exp(counter / -300.0);
+        case Fault::saturation: return marked ? 1.6 : 1;
+        case Fault::aged_light: return marked ? 0.7 : 1;
+        case Fault::weak_light: return marked ? 0.2 : 1;
+        case Fault::dead_light: return marked ? 0 : 1;
+        default: return 1;
+    }
+}
+
+double Instrument::reflectance_of(Plate plain) const {
+    return plain == Plate::grey                            ? 0.5
+           : plain == Plate::white || plain == Plate::dots ? white_reflectance_
+                                                           : 0;
+}
 
 std::uint64_t Instrument::now_us() const {
     return (std::chrono::steady_clock::now() - powered_at_) / std::chrono::microseconds(1);
@@ -45,6 +70,8 @@ std::optional<std::uint32_t> Instrument::apply(wire::Setting setting) {
     const bool is_own = setting.value <= static_cast<std::uint32_t>(wire::Target::dots) &&
                         (identity().capabilities & (wire::has_white_target << setting.value >> 1)) != 0;
     if (setting.value == 0 || is_own) target_ = static_cast<wire::Target>(setting.value);
+    plate_ = static_cast<Plate>(target_);
+    if (mistake_ && mistake_->first == plate_) plate_ = std::exchange(mistake_, std::nullopt)->second;
     return static_cast<std::uint32_t>(target_);
 }
 

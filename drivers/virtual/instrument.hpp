@@ -10,6 +10,7 @@
 #include "core/address.hpp"
 #include "virtual/random.hpp"
 #include "virtual/samples.hpp"
+#include "virtual/staging.hpp"
 #include "wire/board.hpp"
 
 namespace albedo::simulation {
@@ -42,11 +43,18 @@ protected:
 
     std::uint64_t seed() const { return seed_; }
     const Samples& samples() const { return samples_; }
-    wire::Target target() const { return target_; }
+    Plate plate() const { return plate_; }
+    Fault fault() const { return fault_; }
+
+    /// The factor on the lamp or the LEDs after so many frames or scans. `marked` is the one that can fail.
+    double light_level(std::uint32_t counter, bool marked) const;
+
+    /// Of a plain plate.
+    double reflectance_of(Plate plain) const;
+
     std::uint32_t position() const { return position_; }
     double noise_level() const { return noise_level_; }
     double drift_level() const { return drift_level_; }
-    double white_reflectance() const { return white_reflectance_; }
 
 private:
     std::uint64_t unit_;
@@ -58,9 +66,17 @@ private:
     double temperature_celsius_;
     std::uint64_t trigger_period_us_;
     std::chrono::steady_clock::time_point powered_at_ = std::chrono::steady_clock::now();
+    Fault fault_;
+    std::optional<std::pair<Plate, Plate>> mistake_;
+    Plate plate_ = Plate::sample;
     wire::Target target_ = wire::Target::sample;
     std::uint32_t position_ = 0;
 };
+
+inline constexpr std::string_view ftnir_model = "Albedo virtual FT-NIR";
+
+/// The certificates of the standards in its changer, as TOML.
+std::string ftnir_standards();
 
 /// Each takes its options from `address`. The caller reads the table that `samples=` names.
 std::shared_ptr<Instrument> make_head(Address& address, std::optional<Table> samples = std::nullopt);

@@ -1,7 +1,10 @@
 #include "sdk/acquisition/acquirer.hpp"
 
 #include "core/fail.hpp"
+#include "sdk/acquisition/calibrator.hpp"
+#include "sdk/acquisition/light_setup.hpp"
 #include "sdk/measurement/stamps.hpp"
+#include "sdk/storage/calibration_store.hpp"
 
 namespace albedo::acquisition {
 namespace {
@@ -25,9 +28,16 @@ Acquirer::Acquirer(const std::shared_ptr<Connection>& connection, const StreamOp
              duration_of(options.line_timeout_s)},
       scans_(options.scans),
       patience_(duration_of(options.reconnect_s)),
-      reconnecting_(reconnecting),
-      calibration_(lease_.calibration()) {
+      reconnecting_(reconnecting) {
     if (scans_ < 1 || scans_ > 4096) fail(ErrorCode::usage, "average 1 to 4096 scans, not {}", scans_);
+    if (!options.light_setup.empty())
+        light_setup_ = storage::find_light_setup(connection->info().serial, options.light_setup);
+    use(lease_.calibration());
+}
+
+void Acquirer::use(std::shared_ptr<const Calibration> stored) {
+    calibration_ = light_setup_ ? under_light(*stored, *light_setup_, lease_) : stored;
+    stored_ = std::move(stored);
 }
 
 void Acquirer::report_to(storage::RunWriter& writer) {
@@ -57,8 +67,39 @@ CaptureData Acquirer::take(std::size_t number) {
     return capture;
 }
 
+void Acquirer::keep_calibrated(std::size_t number) {
+    if (lamp_in_doubt_) renew(number);
+    lamp_in_doubt_ = false;
+    try {
+        calibration_->check_valid(lease_.temperature_celsius());
+    } catch (const Error& error) {
+        if (error.code() != ErrorCode::calibration || !renew(number)) throw;
+    }
+}
+
+bool Acquirer::renew(std::size_t number) {
+    CalibrationOptions options = stored_->options;
+    options.tiles.clear();
+    options.settle_s = 0;
+    Calibrator calibrator(connection_, options, stored_);
+    if (std::ranges::any_of(calibrator.prompts(), &Prompt::needs_operator)) return false;
+    concerning("renewing the calibration", [&] {
+        for (std::size_t step = 0; step < calibrator.prompts().size(); ++step)
+            calibrator.measure(step, lease_);
+        if (calibrator.result().axis() != stored_->axis())
+            fail(ErrorCode::mismatch, "the axis has changed; calibrate, and start another run");
+        // A run keeps one axis correction.
+        calibrator.result().axis_scale = stored_->axis_scale;
+        use(lease_.adopt(calibrator.result()));
+    });
+    if (writer_) writer_->use(*calibration_, number);
+    if (start_.source == drivers::TriggerSource::line) record("gap", number, "the calibration was renewed");
+    last_trigger_ = 0;
+    return true;
+}
+
 void Acquirer::attempt(CaptureData& capture) {
-    calibration_->check_valid(lease_.temperature_celsius());
+    keep_calibrated(capture.info.number);
     capture.calibration = calibration_;
     capture.info.calibration = calibration_->info.id;
     Rig& rig = lease_.rig();
@@ -85,6 +126,7 @@ void Acquirer::recover(const Error& loss, CaptureInfo& info) {
     }
     reconnecting_ = false;
     ++info.reopenings;
+    lamp_in_doubt_ = !calibration_->head();
     last_trigger_ = 0;
     record("gap", info.number,
            fmt::format("the device was lost for {:.1f} s", seconds_since_1970() - lost_at));

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "sdk/acquisition/connection.hpp"
@@ -9,8 +10,8 @@
 
 namespace albedo::acquisition {
 
-/// Takes the raw captures of a stream, through retries and the loss of the device. It has the instrument for
-/// as long as it lives.
+/// Takes the raw captures of a stream, through retries, the loss of the device and the end of its
+/// calibration. It has the instrument for as long as it lives.
 class Acquirer {
 public:
     /// `reconnecting` is raised while the device is awaited.
@@ -27,6 +28,11 @@ public:
 
 private:
     void attempt(CaptureData& capture);
+    void use(std::shared_ptr<const Calibration> stored);
+    void keep_calibrated(std::size_t number);
+
+    /// False if that needs an operator.
+    bool renew(std::size_t number);
     void recover(const Error& loss, CaptureInfo& info);
     void record(const std::string& event, std::size_t number, const std::string& detail);
 
@@ -36,7 +42,10 @@ private:
     int scans_;
     Deadline::Clock::duration patience_;
     std::atomic<bool>& reconnecting_;
-    std::shared_ptr<const Calibration> calibration_;
+    std::optional<LightSetup> light_setup_;
+    std::shared_ptr<const Calibration> stored_;
+    std::shared_ptr<const Calibration> calibration_;  ///< The same, under the light setup.
+    bool lamp_in_doubt_ = false;
     storage::RunWriter* writer_ = nullptr;
     std::size_t last_trigger_ = 0;
 };

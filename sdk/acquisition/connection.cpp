@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/fail.hpp"
+#include "sdk/records/pages.hpp"
 #include "sdk/storage/calibration_file.hpp"
 #include "sdk/storage/calibration_store.hpp"
 
@@ -57,6 +58,17 @@ Connection::Connection(Source source) : source_(std::move(source)) {
                            (source_.replays() ? "replay-" : "") + description_.serial, description_.model,
                            description_.firmware, description_.simulated};
     rig_ = std::make_unique<acquisition::Rig>(std::move(device));
+}
+
+std::shared_ptr<const Calibration> Connection::last_calibration() const {
+    try {
+        Calibration summary = storage::find_calibration(info_.serial, settings_);
+        return info_.kind == InstrumentKind::head ? std::make_shared<const Calibration>(std::move(summary))
+                                                  : storage::read_calibration(summary.info.path);
+    } catch (const Error&) {
+        // A damaged one must not stand in the way of its replacement.
+        return nullptr;
+    }
 }
 
 std::string Connection::band_identity() const {
@@ -114,21 +126,23 @@ void Connection::Lease::reopen(Deadline::Clock::duration patience) const {
     connection_->rig_ = std::make_unique<acquisition::Rig>(std::move(device));
 }
 
+Calibration Connection::Lease::summary() const {
+    Calibration latest = storage::find_calibration(connection_->info_.serial, connection_->settings_);
+    latest.check_valid(temperature_celsius());
+    return latest;
+}
+
 std::shared_ptr<const Calibration> Connection::Lease::calibration() const {
-    const Calibration summary = storage::find_calibration(connection_->info_.serial, connection_->settings_);
-    summary.check_valid(temperature_celsius());
+    const CalibrationInfo latest = summary().info;
     auto& held = connection_->calibration_;
-    if (!held || held->info.id != summary.info.id || held->info.path != summary.info.path)
-        held = storage::read_calibration(summary.info.path);
+    if (!held || held->info.id != latest.id || held->info.path != latest.path)
+        held = storage::read_calibration(latest.path);
     return held;
 }
 
-CalibrationInfo Connection::Lease::adopt(Calibration& calibration) const {
-    calibration.info.serial = connection_->info_.serial;
-    calibration.settings = connection_->settings_;
-    storage::store_calibration(calibration);
-    connection_->calibration_ = std::make_shared<const Calibration>(std::move(calibration));
-    return connection_->calibration_->info;
+std::shared_ptr<const Calibration> Connection::Lease::adopt(Calibration& calibration) const {
+    storage::store_calibration(calibration, records::calibration_page(calibration, connection_->info_));
+    return connection_->calibration_ = std::make_shared<const Calibration>(std::move(calibration));
 }
 
 }  // namespace albedo

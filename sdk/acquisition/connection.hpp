@@ -35,8 +35,11 @@ public:
         /// The latest one that fits the instrument as it is now.
         std::shared_ptr<const Calibration> calibration() const;
 
-        /// Stores it, and then takes it over.
-        CalibrationInfo adopt(Calibration& calibration) const;
+        /// The same without its references.
+        Calibration summary() const;
+
+        /// Stores it with its certificate, and then takes it over.
+        std::shared_ptr<const Calibration> adopt(Calibration& calibration) const;
 
     private:
         std::shared_ptr<Connection> connection_;
@@ -47,6 +50,11 @@ public:
     const drivers::Description& description() const { return description_; }
     const acquisition::Technique& technique() const { return *technique_; }
     const simulation::Instrument* simulation() const { return source_.simulation(); }
+
+    const Settings& settings() const { return settings_; }
+
+    /// The latest with these settings, however old, or null. Of a head it is only the summary.
+    std::shared_ptr<const Calibration> last_calibration() const;
 
     /// As in `InstrumentInfo`, where it is left empty since it can change.
     std::string band_identity() const;
@@ -74,6 +82,7 @@ private:
 Deadline::Clock::duration duration_of(double seconds);
 
 Procedure begin_procedure(std::shared_ptr<Connection> connection, const CalibrationOptions& options);
+Procedure begin_procedure(std::shared_ptr<Connection> connection, const QualificationOptions& options);
 Stream begin_stream(std::shared_ptr<Connection> connection, const StreamOptions& options);
 
 }  // namespace albedo

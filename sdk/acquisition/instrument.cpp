@@ -1,7 +1,8 @@
 #include "albedo/instrument.hpp"
 
 #include "core/fail.hpp"
-#include "sdk/acquisition/connection.hpp"
+#include "sdk/acquisition/light_setup.hpp"
+#include "sdk/storage/calibration_store.hpp"
 
 namespace albedo {
 namespace {
@@ -12,6 +13,14 @@ Instrument open_as(InstrumentKind kind, const std::string& address, const OpenOp
         fail(ErrorCode::usage, "{} is not a {}", address,
              kind == InstrumentKind::head ? "head" : "spectrometer");
     return instrument;
+}
+
+Procedure stepped_through(Procedure procedure, const std::function<void(const Prompt&)>& ask) {
+    while (!procedure.done()) {
+        if (ask) ask(procedure.prompt());
+        procedure.proceed();
+    }
+    return procedure;
 }
 
 }  // namespace
@@ -41,16 +50,35 @@ Procedure Instrument::begin_calibration(const CalibrationOptions& options) {
 
 CalibrationInfo Instrument::calibrate(const std::function<void(const Prompt&)>& ask,
                                       const CalibrationOptions& options) {
-    Procedure procedure = begin_calibration(options);
-    while (!procedure.done()) {
-        if (ask) ask(procedure.prompt());
-        procedure.proceed();
-    }
-    return procedure.result();
+    return stepped_through(begin_calibration(options), ask).result();
+}
+
+Procedure Instrument::begin_qualification(const QualificationOptions& options) {
+    return concerning(info().serial, [&] { return begin_procedure(connection_, options); });
+}
+
+Qualification Instrument::qualify(const std::function<void(const Prompt&)>& ask,
+                                  const QualificationOptions& options) {
+    return stepped_through(begin_qualification(options), ask).qualification();
+}
+
+LightSetup Instrument::tune_light(const std::string& name, bool overwrite) {
+    const std::string serial = info().serial;
+    return concerning(serial, [&] {
+        check_free(storage::light_setup_path(serial, name), overwrite);
+        LightSetup setup = acquisition::tune_light(*connection_, Connection::Lease(connection_));
+        setup.name = name;
+        storage::store_light_setup(serial, setup, overwrite);
+        return setup;
+    });
+}
+
+std::vector<LightSetup> Instrument::light_setups() const {
+    return storage::light_setups(info().serial);
 }
 
 CalibrationInfo Instrument::calibration() {
-    return concerning(info().serial, [&] { return Connection::Lease(connection_).calibration()->info; });
+    return concerning(info().serial, [&] { return Connection::Lease(connection_).summary().info; });
 }
 
 Stream Instrument::stream(const StreamOptions& options) {

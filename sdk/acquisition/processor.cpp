@@ -72,6 +72,7 @@ Processor::Processor(const Connection& connection, const std::shared_ptr<const C
     trial.seeds = {{.spectrum = std::vector(calibration->axis().size(), not_a_number)}};
     tabulate(trial, fields_);
     if (!model_.empty()) warnings_ = model_.predict(trial.table, predict_options_).warnings;
+    if (!options.light_setup.empty()) fields_["light_setup"] = options.light_setup;
     const std::string identity = connection.band_identity();
     if (!identity.empty()) fields_["band_identity"] = identity;
     if (identity == "unverified")

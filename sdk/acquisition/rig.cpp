@@ -100,17 +100,12 @@ drivers::Tag Rig::take_first(Extent extent, const Start& start, const Take& take
     const bool by_line = start.source == drivers::TriggerSource::line;
     const Deadline deadline(extent.record_time + (by_line ? start.line_timeout : transfer_time),
                             start.cancel);
-    drivers::Tag tag;
     try {
-        tag = take(0, deadline);
+        return take(0, deadline);
     } catch (const Error& error) {
         if (by_line && error.code() == ErrorCode::timeout && deadline.passed()) throw NoTrigger();
         throw;
     }
-    if (tag.trigger <= last_trigger_)
-        fail(ErrorCode::capture, "a frame or scan of an earlier trigger came again");
-    last_trigger_ = tag.trigger;
-    return tag;
 }
 
 std::uint32_t Rig::burst(drivers::Triggered& part, Extent extent, const Start& start, const Take& take,

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <stop_token>
 #include <vector>
@@ -59,14 +58,13 @@ private:
 
     using Take = std::function<drivers::Tag(std::size_t, const Deadline&)>;
 
-    drivers::Tag take_first(Extent extent, const Start& start, const Take& take);
+    static drivers::Tag take_first(Extent extent, const Start& start, const Take& take);
     std::uint32_t burst(drivers::Triggered& part, Extent extent, const Start& start, const Take& take,
                         const std::function<void(std::size_t)>& arrived);
     void make_safe(drivers::Triggered& part);
 
     std::unique_ptr<drivers::Device> device_;
     std::vector<drivers::Strobe> loaded_;
-    std::optional<std::uint32_t> last_trigger_;
 };
 
 /// Repeats `job` while it throws `capture`, a few times at most, and tells `on_retry` why.

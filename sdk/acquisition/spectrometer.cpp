@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
+#include "calibration/performance.hpp"
 #include "core/fail.hpp"
 #include "core/statistics.hpp"
 #include "sdk/acquisition/technique.hpp"
@@ -14,6 +16,7 @@ namespace {
 constexpr double valid_seconds = 4 * 3600;
 constexpr double tolerance_kelvin = 2;
 constexpr double empty_below = 0.02;
+constexpr int watched_scans = 8;
 
 /// Laying a kernel down again changes its absorbance by far more.
 constexpr double same_within_absorbance = 1e-3;
@@ -21,6 +24,40 @@ constexpr double same_within_absorbance = 1e-3;
 calibration::ScanFormat format_of(const drivers::Optics& optics) {
     return {optics.points,     optics.path_step_cm, optics.lowest_per_cm, optics.highest_per_cm,
             optics.full_scale, optics.directions,   optics.double_sided};
+}
+
+/// Of each of the last few scans. An interferogram's is its swing.
+std::vector<double> last_brightness(const calibration::Scans& scans) {
+    const std::size_t count = scans.directions.size();
+    const std::size_t points = scans.counts.size() / count;
+    std::vector<double> levels;
+    for (std::size_t index = count - std::min<std::size_t>(count, watched_scans); index < count; ++index) {
+        const auto scan = std::span(scans.counts).subspan(index * points, points);
+        levels.push_back(scans.axis.size() > 0 ? mean(scan) : calibration::deviation(scan));
+    }
+    return levels;
+}
+
+void compare_with(const Calibration& last, const calibration::Scans& white) {
+    if (last.spectra() && last.spectra()->axis != white.axis) return;
+    std::vector<double> ratios = last.reflectance(white).values;
+    const std::vector<double> before = last.white_spectrum();
+    const std::vector<double> certified = plate_reflectance(last.options.certificates, last.axis()).white;
+    // Where there is little light, the ratio is mostly noise.
+    const double least = 0.2 * quantile(before, 1);
+    for (std::size_t i = 0; i < ratios.size(); ++i)
+        ratios[i] = before[i] > least ? ratios[i] / certified[i] : not_a_number;
+    const double usual = median(ratios);
+    check_like_last(usual);
+    std::vector<double> steps(ratios.size());
+    std::adjacent_difference(ratios.begin(), ratios.end(), steps.begin());
+    if (const double spread = (quantile(ratios, 0.98) - quantile(ratios, 0.02)) / usual;
+        spread > 0.05 + 8 * robust_deviation(steps))
+        fail(ErrorCode::calibration,
+             "the white's spectrum differs by {:.0f}% in shape from the last calibration's, so it has dirt "
+             "on it "
+             "or is another plate; clean it, or accept the change with --fresh",
+             100 * spread);
 }
 
 /// An interrupted dark step may have left the lamp off.
@@ -32,8 +69,9 @@ void light_lamp(Rig& rig) {
 class ScanReferencing final : public Referencing {
 public:
     ScanReferencing(drivers::Description description, const drivers::Optics& optics,
-                    const CalibrationOptions& options)
+                    const CalibrationOptions& options, Precedent last)
         : description_(std::move(description)),
+          last_(std::move(last)),
           optics_(optics),
           options_(options),
           choice_{calibration::windows.parse(options.apodisation), calibration::phases.parse(options.phase),
@@ -54,8 +92,9 @@ public:
         present(rig, reference, cancel);
         if (reference == Reference::white) {
             light_lamp(rig);
-            white_ = reference_scans(rig, options_, cancel);
-            return calibration::check_white(format_of(optics_), white_);
+            white_ = white_scans(
+                rig, options_, last_, [&](const auto& scans) { check_white(scans); }, cancel);
+            return;
         }
         const bool by_lamp = optics_.lamp_switch && !has_own(description_, Reference::dark);
         if (by_lamp) rig.device().spectrometer()->switch_lamp(false, Rig::reply_deadline(cancel));
@@ -70,27 +109,38 @@ public:
         work_out(calibration::average_dark(format_of(optics_), dark));
     }
 
-    Calibration finish() override {
-        return spectrometer_calibration(calibration::ScanCorrection(std::move(references_)), invalid_);
-    }
+    Calibration finish() override { return spectrometer_calibration(std::move(correction_.value())); }
 
 private:
+    /// With no calibration to compare with, only a nearly empty beam shows that the plate is missing.
+    void check_white(const calibration::Scans& scans) const {
+        calibration::check_white(format_of(optics_), scans);
+        const auto scan = std::span(scans.counts).first(optics_.points);
+        const double share = std::abs(scan[calibration::find_burst(scan)] - mean(scan)) / optics_.full_scale;
+        if (share < empty_below && !last_.calibration && !options_.fresh)
+            fail(ErrorCode::calibration,
+                 "the centre burst has only {:.1f}% of full scale, so there is no plate; put the white "
+                 "reference in place, or accept that with --fresh",
+                 100 * share);
+    }
+
     void work_out(std::vector<std::vector<double>> dark) {
-        references_ = calibration::average_white(format_of(optics_), std::move(dark), white_, choice_);
-        references_.white_reflectance = plate_reflectance(options_.certificates, references_.axis()).white;
-        invalid_ = calibration::ScanCorrection(references_).invalid_count();
-        if (invalid_ * 2 > references_.white_reflectance.size())
+        auto references = calibration::average_white(format_of(optics_), std::move(dark), white_, choice_);
+        references.white_reflectance = plate_reflectance(options_.certificates, references.axis()).white;
+        const std::vector<double> white = correction_.emplace(std::move(references)).white();
+        if (count_nan(white) * 2 > white.size())
             fail(ErrorCode::capture,
-                 "the white is lost in noise at {} points; check the lamp, and calibrate again", invalid_);
+                 "the white is lost in noise at {} points; check the lamp, and calibrate again",
+                 count_nan(white));
     }
 
     drivers::Description description_;
+    Precedent last_;
     drivers::Optics optics_;
     CalibrationOptions options_;
     calibration::TransformChoice choice_;
     calibration::Scans white_;
-    calibration::ScanReferences references_;
-    std::size_t invalid_ = 0;
+    std::optional<calibration::ScanCorrection> correction_;
 };
 
 class SpectrometerTechnique final : public Technique {
@@ -108,23 +158,22 @@ public:
                 {"scan time", fmt::format("{} us", optics_.scan_time.count())}};
     }
 
-    std::unique_ptr<Referencing> begin(const CalibrationOptions& options) const override {
+    std::unique_ptr<Referencing> begin(const CalibrationOptions& options, Precedent last) const override {
         if (options.scans < 6 || options.scans > 4096)
             fail(ErrorCode::usage, "average 6 to 4096 reference scans, not {}", options.scans);
         if (!options.certificates.dark.values.empty())
             fail(ErrorCode::usage, "a spectrometer's dark is taken without light, so it has no certificate");
         if (!options.tiles.empty()) fail(ErrorCode::usage, "tiles are for the bands of a head");
-        if (optics_.output != drivers::Output::interferogram) return spectrum_referencing(optics_, options);
-        return std::make_unique<ScanReferencing>(description_, optics_, options);
+        if (optics_.output != drivers::Output::interferogram)
+            return spectrum_referencing(optics_, options, std::move(last));
+        return std::make_unique<ScanReferencing>(description_, optics_, options, std::move(last));
     }
 
     void acquire(Rig& rig, const Start& start, int scans, CaptureData& capture) const override {
         const auto raw = std::make_shared<calibration::Scans>();
         light_lamp(rig);
         capture.info.trigger = rig.scan(scans, start, *raw, [](std::size_t) {});
-        const calibration::Reflectance reflectance = capture.calibration->spectra()
-                                                         ? (*capture.calibration->spectra())(*raw)
-                                                         : (*capture.calibration->interferometer())(*raw);
+        const calibration::Reflectance reflectance = capture.calibration->reflectance(*raw);
         capture.scans = raw;
         capture.info.rejected_scans = reflectance.rejected_scans;
         capture.info.empty = median(reflectance.values) < empty_below;
@@ -160,11 +209,27 @@ calibration::Scans reference_scans(Rig& rig, const CalibrationOptions& options,
     return scans;
 }
 
-Calibration spectrometer_calibration(Calibration::References references, std::size_t invalid) {
-    return {CalibrationInfo{.expires = valid_seconds, .invalid = invalid},
-            {},
-            tolerance_kelvin,
-            std::move(references)};
+calibration::Scans white_scans(Rig& rig, const CalibrationOptions& options, const Precedent& last,
+                               const std::function<void(const calibration::Scans&)>& check,
+                               const std::stop_token& cancel) {
+    const calibration::Scans first = reference_scans(rig, {.scans = watched_scans}, cancel);
+    check(first);
+    const WarmUpWatch watch(rig, options, last_brightness(first), cancel);
+    calibration::Scans white = reference_scans(rig, options, cancel);
+    check(white);
+    watch.check(last_brightness(white));
+    if (last.calibration) compare_with(*last.calibration, white);
+    return white;
+}
+
+Calibration spectrometer_calibration(Calibration::References references) {
+    Calibration result{
+        CalibrationInfo{.expires = valid_seconds}, {}, tolerance_kelvin, std::move(references)};
+    const std::vector<double> white = result.white_spectrum();
+    result.info.invalid = count_nan(white);
+    result.info.figures = {{"white_level", median(white)},
+                           {"invalid_points", static_cast<double>(result.info.invalid)}};
+    return result;
 }
 
 std::unique_ptr<Technique> spectrometer_technique(drivers::Device& device) {

@@ -9,8 +9,9 @@ namespace {
 
 class SpectrumReferencing final : public Referencing {
 public:
-    SpectrumReferencing(const drivers::Optics& optics, const CalibrationOptions& options)
-        : optics_(optics),
+    SpectrumReferencing(const drivers::Optics& optics, const CalibrationOptions& options, Precedent last)
+        : last_(std::move(last)),
+          optics_(optics),
           options_(options),
           format_{optics.output == drivers::Output::absorbance, optics.full_scale, optics.nonlinearity} {
         const CalibrationOptions usual;
@@ -32,24 +33,28 @@ public:
         if (reference == Reference::dark) {
             dark = reference_scans(rig, options_, cancel);
         } else {
-            if (format_.absorbance)
-                rig.device().spectrometer()->take_background(
-                    options_.scans,
-                    Deadline(options_.scans * optics_.scan_time + std::chrono::seconds(20), cancel));
-            white_ = reference_scans(rig, options_, cancel);
-            calibration::check_white(format_, white_);
+            take_white(rig, cancel);
             if (optics_.dark_offset) return;
         }
         references_ = calibration::average_references(format_, white_, dark);
         references_.white_reflectance = plate_reflectance(options_.certificates, references_.axis).white;
     }
 
-    Calibration finish() override {
-        const std::size_t invalid = references_.invalid_count();
-        return spectrometer_calibration(std::move(references_), invalid);
-    }
+    Calibration finish() override { return spectrometer_calibration(std::move(references_)); }
 
 private:
+    void take_white(Rig& rig, const std::stop_token& cancel) {
+        const auto check = [&](const calibration::Scans& scans) { calibration::check_white(format_, scans); };
+        if (!format_.absorbance) {
+            white_ = white_scans(rig, options_, last_, check, cancel);
+            return;
+        }
+        rig.device().spectrometer()->take_background(
+            options_.scans, Deadline(options_.scans * optics_.scan_time + std::chrono::seconds(20), cancel));
+        check(white_ = reference_scans(rig, options_, cancel));
+    }
+
+    Precedent last_;
     drivers::Optics optics_;
     CalibrationOptions options_;
     calibration::SpectrumFormat format_;
@@ -60,8 +65,8 @@ private:
 }  // namespace
 
 std::unique_ptr<Referencing> spectrum_referencing(const drivers::Optics& optics,
-                                                  const CalibrationOptions& options) {
-    return std::make_unique<SpectrumReferencing>(optics, options);
+                                                  const CalibrationOptions& options, Precedent last) {
+    return std::make_unique<SpectrumReferencing>(optics, options, std::move(last));
 }
 
 }  // namespace albedo::acquisition

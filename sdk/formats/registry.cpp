@@ -5,6 +5,7 @@
 #include "formats/csv_table.hpp"
 #include "formats/envi.hpp"
 #include "formats/nexus.hpp"
+#include "formats/photos.hpp"
 
 namespace albedo::formats {
 namespace {
@@ -25,9 +26,12 @@ Content read(const Path& path) {
     }
     return concerning(path.string(), [&]() -> Content {
         if (is_hdf5(extension)) return read_nexus(path);
+        if (extension == ".jpg" || extension == ".jpeg") return read_jpeg(path);
+        if (extension == ".png") return read_png(path);
+        if (extension == ".tif" || extension == ".tiff") return read_tiff(path);
         if (is_envi_extension(extension) || (extension.empty() && find_envi_header(path)))
             return read_envi(path);
-        fail(ErrorCode::format, "this kind of file is not known; save it as CSV or ENVI");
+        fail(ErrorCode::format, "this kind of file is not known; save it as CSV, ENVI, TIFF or PNG");
     });
 }
 

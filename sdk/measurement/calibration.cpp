@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "calibration/correction.hpp"
+#include "calibration/performance.hpp"
 #include "core/fail.hpp"
 #include "sdk/measurement/stamps.hpp"
 
@@ -15,6 +16,12 @@ std::string first_difference(Settings calibrated, const Settings& now) {
             return fmt::format("its {} is {}, and was {} at the last calibration", name, value,
                                calibrated[name]);
     return "";
+}
+
+calibration::Reflectance Calibration::reflectance(const calibration::Scans& scans) const {
+    calibration::Reflectance result = spectra() ? (*spectra())(scans) : (*interferometer())(scans);
+    result.values = calibration::with_axis_corrected(axis(), std::move(result.values), axis_scale);
+    return result;
 }
 
 void Calibration::check_valid(double temperature_celsius) const {

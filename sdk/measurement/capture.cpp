@@ -54,6 +54,7 @@ Capture Capture::classified(const Model& model, const PredictOptions& options) c
         seed.label = prediction.label;
         seed.best = prediction.best;
         seed.confidence = prediction.confidence;
+        seed.value = prediction.value;
     }
     return Capture(std::move(data));
 }

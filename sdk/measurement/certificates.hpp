@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "albedo/calibration.hpp"
+#include "core/files.hpp"
 
 namespace albedo {
 
@@ -18,6 +19,9 @@ PlateReflectance plate_reflectance(const Certificates& certificates, const Axis&
 
 /// Throws if the spectrum does not cover the axis.
 std::vector<double> tile_reflectance(const Spectrum& tile, const Axis& axis);
+
+/// Files are named from `folder`.
+Certificates parse_certificates(const std::string& text, const Path& folder);
 
 std::string reference_basis(const Certificates& certificates);
 

@@ -34,7 +34,8 @@ const std::set<std::string> seed_columns{columns::id,
                                          "flag",
                                          "predicted",
                                          "best",
-                                         "confidence"};
+                                         "confidence",
+                                         "predicted_value"};
 
 void set_column(Table& table, Column column) {
     const auto same = std::ranges::find(table.columns, lower(column.name),
@@ -84,7 +85,8 @@ Fields conditions_of(const CaptureData& capture) {
 }  // namespace
 
 bool is_reserved(const std::string& column) {
-    static const std::set<std::string> others{columns::tray, "run", "band_identity", "quantity", "axis_unit"};
+    static const std::set<std::string> others{columns::tray, "run",      "band_identity",
+                                              "light_setup", "quantity", "axis_unit"};
     const std::string name = lower(column);
     return seed_columns.contains(name) || others.contains(name) ||
            std::ranges::count(columns::conditions, name) > 0;
@@ -132,17 +134,27 @@ Fields shared_fields(const Table& table) {
 Table Predictions::added_to(Table seeds) const {
     set_column(seeds, column_of("predicted", rows, [](const Prediction& row) { return row.label; }));
     for (Column& column : table().columns)
-        if (column.name == "best" || column.name == "confidence") set_column(seeds, std::move(column));
+        if (column.name != columns::id && column.name != columns::label)
+            set_column(seeds,
+                       {column.name == "value" ? "predicted_value" : column.name, std::move(column.cells)});
     seeds.rows();  // Checks that they are these seeds' predictions.
     seeds.notes.insert(seeds.notes.end(), warnings.begin(), warnings.end());
     return seeds;
 }
 
 Table Predictions::table() const {
-    return {{{columns::id, ids},
-             column_of(columns::label, rows, [](const Prediction& row) { return row.label; }),
-             column_of("best", rows, [](const Prediction& row) { return row.best; }),
-             column_of("confidence", rows, [](const Prediction& row) { return rounded(row.confidence); })}};
+    Table result;
+    result.columns = {Column{columns::id, ids},
+                      column_of(columns::label, rows, [](const Prediction& row) { return row.label; })};
+    if (regression) {
+        result.columns.push_back(
+            column_of("value", rows, [](const Prediction& row) { return rounded(row.value); }));
+    } else {
+        result.columns.push_back(column_of("best", rows, [](const Prediction& row) { return row.best; }));
+        result.columns.push_back(
+            column_of("confidence", rows, [](const Prediction& row) { return rounded(row.confidence); }));
+    }
+    return result;
 }
 
 std::vector<Seed> seeds_of(const Table& table) {
@@ -165,6 +177,7 @@ std::vector<Seed> seeds_of(const Table& table) {
     read("flag", [](Seed& seed, const std::string& text, double) { seed.moved = text == "moved"; });
     read("predicted", [](Seed& seed, const std::string& text, double) { seed.label = text; });
     read("best", [](Seed& seed, const std::string& text, double) { seed.best = text; });
+    read("predicted_value", [](Seed& seed, const std::string&, double value) { seed.value = value; });
     read("confidence", [](Seed& seed, const std::string&, double value) { seed.confidence = value; });
     for (std::size_t row = 0; row < seeds.size(); ++row)
         seeds[row].spectrum.assign(table.row(row).begin(), table.row(row).end());

@@ -37,6 +37,8 @@ void work_out_figures(Evaluation& result) {
 
 Evaluation Model::evaluate(const Table& table, const std::string& label,
                            const PredictOptions& options) const {
+    if (info().classes.empty())
+        fail(ErrorCode::usage, "the model predicts {}, and no class; judge it with --value", info().value);
     const std::vector<std::string>& truth = table.column(label).cells;
     const Predictions predictions = predict(table, options);
     Evaluation result{.warnings = predictions.warnings};
@@ -72,6 +74,34 @@ Evaluation Model::evaluate(const Table& table, const std::string& label,
     result.unknown_share = share(unknown, result.rows);
     result.invalid_share = share(invalid, result.rows);
     work_out_figures(result);
+    return result;
+}
+
+ValueErrors Model::evaluate_values(const Table& table, const std::string& column,
+                                   const PredictOptions& options) const {
+    if (!info().classes.empty()) fail(ErrorCode::usage, "the model predicts classes; judge it with --label");
+    const std::vector<std::string>& truth = table.column(column).cells;
+    const Predictions predictions = predict(table, options);
+    ValueErrors result{.warnings = predictions.warnings};
+    std::vector<double> errors;
+    std::size_t unknown = 0;
+    for (std::size_t row = 0; row < truth.size(); ++row) {
+        if (truth[row].empty()) continue;
+        const double known = parse_number(truth[row]).value_or(not_a_number);
+        if (!std::isfinite(known))
+            fail(ErrorCode::format, "data row {} has '{}' in column '{}', and no number", row + 1, truth[row],
+                 column);
+        const Prediction& prediction = predictions.rows[row];
+        if (prediction.label != "invalid") errors.push_back(prediction.value - known);
+        unknown += prediction.label == "unknown" ? 1 : 0;
+        ++result.rows;
+    }
+    if (errors.empty()) fail(ErrorCode::mismatch, "no valid row has a value in column '{}'", column);
+    result.invalid = result.rows - errors.size();
+    result.bias = mean(errors);
+    for (double& error : errors) error *= error;
+    result.rmsep = std::sqrt(mean(errors));
+    result.unknown_share = share(unknown, result.rows);
     return result;
 }
 

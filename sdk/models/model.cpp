@@ -1,4 +1,4 @@
-#include "albedo/model.hpp"
+#include "sdk/models/model.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -9,7 +9,6 @@
 #include "core/parallel.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
-#include "predict/predictor.hpp"
 #include "sdk/models/input.hpp"
 #include "train/train.hpp"
 
@@ -40,9 +39,13 @@ ModelInfo info_of(const predict::schema::Model& packed) {
             validation.cv_accuracy,
             validation.test_rows,
             validation.test_correct,
-            validation.test_rows == 0 ? not_a_number
-                                      : static_cast<double>(validation.test_correct) / validation.test_rows,
-            validation.notes};
+            validation.test_rows == 0 || model.classes.empty()
+                ? not_a_number
+                : static_cast<double>(validation.test_correct) / validation.test_rows,
+            validation.notes,
+            model.value,
+            validation.rmsecv,
+            validation.rmsep};
 }
 
 std::vector<std::string> ids_of(const Table& table) {
@@ -56,14 +59,8 @@ std::vector<std::string> ids_of(const Table& table) {
 
 }  // namespace
 
-struct Model::Impl {
-    explicit Impl(std::string bytes)
-        : file(std::move(bytes)), predictor(open_predictor(file)), info(info_of(predictor.model())) {}
-
-    std::string file;
-    predict::Predictor predictor;
-    ModelInfo info;
-};
+Model::Impl::Impl(std::string bytes)
+    : file(std::move(bytes)), predictor(open_predictor(file)), info(info_of(predictor.model())) {}
 
 Model::Model(std::string file) : impl_(std::make_shared<const Impl>(std::move(file))) {}
 
@@ -73,8 +70,9 @@ const Model::Impl& Model::impl() const {
 }
 
 Model Model::train(const Table& table, const TrainOptions& options) {
-    return Model(train::train_model(table, {train::load_recipe(options.recipe), options.label, options.group,
-                                            options.ignore, options.test, options.progress}));
+    return Model(train::train_model(
+        table, {train::load_recipe(options.recipe), options.value.empty() ? options.label : options.value,
+                options.group, options.ignore, options.test, options.progress, !options.value.empty()}));
 }
 
 Model Model::load(const std::string& path) {
@@ -97,16 +95,19 @@ Prediction Model::predict_one(const std::vector<double>& values) const {
     thread_local std::vector<double> scratch;
     scratch.resize(predictor.scratch_size());
     const predict::Outcome outcome = predictor.predict(values, scratch);
-    if (outcome.verdict == predict::Verdict::invalid) return {.label = "invalid"};
+    if (outcome.verdict == predict::Verdict::invalid) return {.label = "invalid", .value = not_a_number};
+    if (info().classes.empty())
+        return {.label = outcome.verdict == predict::Verdict::known ? "" : "unknown", .value = outcome.value};
     const std::string& best = info().classes[outcome.best];
-    return {outcome.verdict == predict::Verdict::known ? best : "unknown", best, outcome.confidence};
+    return {outcome.verdict == predict::Verdict::known ? best : "unknown", best, outcome.confidence,
+            not_a_number};
 }
 
 Predictions Model::predict(const Table& table, const PredictOptions& options) const {
     constexpr std::size_t block = 32;
     const std::size_t rows = table.rows();
     const ModelInput input(*impl().predictor.model().input(), info(), table, options);
-    Predictions result{ids_of(table), std::vector<Prediction>(rows), input.warnings};
+    Predictions result{ids_of(table), std::vector<Prediction>(rows), input.warnings, info().classes.empty()};
     parallel_for((rows + block - 1) / block, [&](std::size_t index) {
         for (std::size_t row = index * block; row < std::min(rows, (index + 1) * block); ++row)
             result.rows[row] = predict_one(input.row(row));

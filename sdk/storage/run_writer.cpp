@@ -1,6 +1,7 @@
 #include "sdk/storage/run_writer.hpp"
 
 #include "sdk/measurement/stamps.hpp"
+#include "sdk/storage/calibration_file.hpp"
 #include "sdk/storage/numbered_files.hpp"
 #include "sdk/storage/segment.hpp"
 
@@ -84,7 +85,10 @@ void RunWriter::resume(const StreamOptions& options, const InstrumentInfo& instr
 }
 
 void RunWriter::use(const Calibration& calibration, std::size_t capture) {
-    if (const Path copy = folder_.calibration(calibration.info.id); !fs::exists(copy))
+    const Path copy = folder_.calibration(calibration.info.id);
+    if (calibration.info.path.empty())
+        write_calibration(calibration, copy);
+    else if (!fs::exists(copy))
         share_file(calibration.info.path, copy);
     journal_->record("calibration", capture, calibration.info.id);
 }

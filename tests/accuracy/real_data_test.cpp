@@ -2,6 +2,7 @@
 #include <cmath>
 #include <iostream>
 #include <map>
+#include <numeric>
 
 #include "calibration/interferogram.hpp"
 #include "core/statistics.hpp"
@@ -13,7 +14,7 @@ namespace {
 
 const std::string chickpea = "spectra/classification/grain_cultivars_scio/Chickpea.data.csv";
 
-double vendor_difference(const std::string& name) {
+double vendor_difference(const std::string& name, bool fit_scale = false) {
     using namespace calibration;
     const std::string folder = shared_file("spectra/interferograms/" + name);
     const Table listed = read_table(folder + "/parameters.csv");
@@ -49,6 +50,9 @@ double vendor_difference(const std::string& name) {
                 beam.at(std::lround(positions[i] * number("fft_size") / (2 * number("folding_limit")))) *
                 number("scale") / number("scans_in_file");
     }
+    const double scale = std::inner_product(ours.begin(), ours.end(), theirs.begin(), 0.0) /
+                         std::inner_product(ours.begin(), ours.end(), ours.begin(), 0.0);
+    for (double& value : ours) value *= fit_scale ? scale : 1;
     const double difference =
         rms_difference(ours, theirs) / rms_difference(std::vector<double>(theirs.size()), theirs);
     std::cout << name << ": " << difference << '\n';
@@ -120,6 +124,8 @@ TEST_CASE("real interferograms give their vendors' spectra") {
     CHECK(vendor_difference("omnic_double_sided") < 3e-5);
     CHECK(vendor_difference("omnic_single_sided") < 1.3e-4);
     CHECK(vendor_difference("ifs66_double_sided") < 2.5e-4);
+    // OPUS also corrected this detector's non-linearity.
+    CHECK(vendor_difference("vertex80v_single_sided", true) < 2e-3);
 }
 
 TEST_CASE("the documented recipes classify real chickpeas as scikit-learn does") {

@@ -93,7 +93,7 @@ TEST_CASE("a recipe's lists become choices, and its faults are named") {
     CHECK_FAILS(parse_recipe("[[step]]\nuse = 'snv'"), format, "must be a classifier");
     CHECK_FAILS(parse_recipe("[[step]]\nuse = 'svn'"), format, "no step 'svn'");
     CHECK_FAILS(parse_recipe("[[step]\n"), format, "line 1");
-    CHECK_FAILS(load_recipe("best"), usage, "auto, lda, pls-da");
+    CHECK_FAILS(load_recipe("best"), usage, "auto, lda, pls, pls-da");
 }
 
 }  // namespace albedo::test

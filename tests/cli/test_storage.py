@@ -43,6 +43,22 @@ def test_a_tray_can_be_recomputed_from_the_documented_layout(albedo):
         assert nxdata.get_default(cube).signal[1, 48, 64] == pytest.approx(expected, abs=1e-5)
 
 
+def test_a_stored_interferogram_has_the_spacing_that_gives_its_spectrum_the_stored_axis(albedo):
+    nm = np.arange(900, 2700, 2)
+    Path("band.csv").write_text(
+        "\n".join(",".join(map(str, row)) for row in (nm, np.exp(-(((nm - 1600) / 8) ** 2)) + 0.01))
+    )
+    albedo("calibrate", "virtual:ftnir")
+    albedo("measure", "virtual:ftnir?samples=band.csv&quantity=reflectance", "--out", "run", "--scans", 1)
+    with h5py.File("run/captures/000001.h5") as file:
+        raw, seeds = file["capture_000001/raw"], file["capture_000001/seeds"]
+        assert (raw["path"].attrs["units"], seeds["wavenumber"].attrs["units"]) == ("cm", "1/cm")
+        scan, step_cm = raw["counts"][0], raw["path"][1]
+        assert 1 / (2 * step_cm) == pytest.approx(15798.0)
+        peak = np.fft.rfftfreq(scan.size, step_cm)[np.abs(np.fft.rfft(scan - scan.mean())).argmax()]
+        assert [peak, seeds["wavenumber"][seeds["absorbance"][0].argmin()]] == pytest.approx([6250, 6250], abs=3)
+
+
 @pytest.mark.parametrize("address", INSTRUMENTS)
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_run_is_valid_and_can_be_resumed(albedo, address, ending):
@@ -73,4 +89,4 @@ def test_a_full_disk_is_reported_and_loses_nothing_that_was_saved(albedo, room):
     assert "000002.h5: File too large" in message
     assert albedo("info", "run")["captures"] == 1
     assert "File too large" in albedo.error("calibrate", albedo.head, "--yes", preexec_fn=limit_files)
-    assert list(Path(first).parent.iterdir()) == [Path(first)]
+    assert sorted(path.suffix for path in Path(first).parent.rglob("*.*")) == [".h5", ".html"]

@@ -138,6 +138,7 @@ Answers open_answers(const Answers& description, const Answers& preparation, con
     return answers;
 }
 
+// Requests are numbered from 1, and a record names its `arm` by that number.
 const wire::Led led{460'000, 10, 1000, 100, 500};
 
 Answers head_answers() {
@@ -145,12 +146,12 @@ Answers head_answers() {
         {reply(Type::hello, wire::Identity{wire::has_camera, 1, {"H"}}),
          reply(Type::describe_sensor, wire::Sensor{2, 2, 4095, 10, 1000}), reply(Type::describe_led, led)},
         {reply(Type::load_step, wire::Step{0, 0, 100, 100})},
-        packet(Type::record, wire::Record{1, 0, 0, 0, 100, 100, 7, 1, 0, 8}) +
+        packet(Type::record, wire::Record{1, 0, 0, 0, 100, 100, 7, 1, 0, 8, 6}) +
             packet(Type::data, wire::Data{7, 0}, 1U) + packet(Type::data, wire::Data{7, 4}, 2U));
 }
 
 Answers interferometer_answers() {
-    std::string events = packet(Type::record, wire::Record{.trigger = 1, .bytes = 256});
+    std::string events = packet(Type::record, wire::Record{.trigger = 1, .bytes = 256, .arm_id = 4});
     for (std::uint32_t offset = 0; offset < 256; offset += 32)
         events += packet(Type::data, wire::Data{0, offset}, wire::Text());
     return open_answers(
@@ -160,13 +161,14 @@ Answers interferometer_answers() {
 }
 
 Answers controller_answers() {
-    return {reply(Type::hello, wire::Identity{wire::has_trigger_line, 2, {"L"}}),
-            reply(Type::describe_led, led),
-            reply(Type::describe_led, led),
-            reply(Type::stop),
-            reply(Type::load_step, wire::Step{0, 1, 1000}),
-            reply(Type::arm),
-            reply(Type::credit) + packet(Type::record, wire::Record{.led = 1, .pulse_us = 1000})};
+    return {
+        reply(Type::hello, wire::Identity{wire::has_trigger_line, 2, {"L"}}),
+        reply(Type::describe_led, led),
+        reply(Type::describe_led, led),
+        reply(Type::stop),
+        reply(Type::load_step, wire::Step{0, 1, 1000}),
+        reply(Type::arm),
+        reply(Type::credit) + packet(Type::record, wire::Record{.led = 1, .pulse_us = 1000, .arm_id = 6})};
 }
 
 Answers gardasoft_answers() {

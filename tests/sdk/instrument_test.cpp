@@ -53,7 +53,8 @@ TEST_CASE("certificates turn relative reflectance into the true one") {
         return rms_difference(measure(instrument, {.scans = 4}).spectra, instrument.truth(1).spectra);
     };
     const std::string plates = head + "&white=0.9&dark=0.05";
-    CHECK(error(calibrated(plates)) > 0.01);
+    CHECK_FAILS(calibrated(plates), calibration, "give its certificate");
+    CHECK(error(calibrated(head + "&white=0.9")) > 0.01);
     const Spectrum white =
         read_certificate(sandbox.write("white.csv", "nm;R (%)\n300;90,0\n700;90,0\n1100;90,0\n"));
     const Instrument certified =
@@ -96,6 +97,21 @@ TEST_CASE("a seed that saturates is invalid in that band, and is not classified"
     CHECK(bright.label == "invalid");
     CHECK(tray.seeds()[0].label != "invalid");
     CHECK(tray.cube().invalid_count() > 500);
+}
+
+TEST_CASE("a reflectance below 0 has no absorbance, and stays counted in the file and in a model's verdict") {
+    const Sandbox sandbox;
+    const Model model = Model::train(measure(calibrated("virtual:ftnir", quick), {.count = 30, .scans = 2}),
+                                     {.recipe = "lda"});
+    const std::string black = sandbox.write("black.csv", "900,1500,2000,2600\n0.001,0.001,0.001,0.001\n");
+    const Instrument spectrometer =
+        Instrument::open("virtual:ftnir?noise=2000&quantity=reflectance&samples=" + black);
+    const Table seeds = measure(spectrometer, {.model = model, .run = sandbox / "run"});
+    const double invalid = seeds.numbers("invalid").at(0);
+    CHECK(invalid > 100);
+    CHECK(seeds.column("predicted").cells[0] == "invalid");
+    write_table(Run::open(sandbox / "run").table(), sandbox / "seeds.csv");
+    CHECK(static_cast<double>(describe(sandbox / "seeds.csv").blocks.at(0).invalid) == invalid);
 }
 
 TEST_CASE("an empty or unchanged sample is flagged") {

@@ -113,9 +113,9 @@ private:
 void run_campaign(int instruments, int captures_each) {
     const Sandbox sandbox;
     const std::string head = "virtual:head?size=200&bands=3";
-    const std::string ftnir = "virtual:ftnir?drift=1";
+    const std::string ftnir = "virtual:ftnir?noise=1";
     calibrated(head);
-    calibrated(ftnir);
+    calibrated(ftnir, {.scans = 16});
     std::vector<std::future<Tally>> workers(instruments);
     for (int number = 0; auto& worker : workers)
         worker = std::async(std::launch::async, [&, seed = ++number] {

@@ -52,6 +52,12 @@ TEST_CASE_METHOD(FaultyHead,
     CHECK_THAT(stored.failure, Catch::Contains("3 attempts failed"));
 }
 
+TEST_CASE_METHOD(FaultyHead, "frames from before the device was opened are not taken for new ones") {
+    stream(Fault::old_frames, 0).next();
+    connection = head.connect();
+    CHECK(stream(Fault::old_frames, 1).next().info().retries == 1);
+}
+
 TEST_CASE_METHOD(FaultyHead, "a hardware fault is reported without a retry") {
     CHECK_FAILS(stream(Fault::hardware, 1).next(), device, "hardware fault");
     CHECK_FALSE(head.is_lit());

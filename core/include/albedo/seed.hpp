@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,7 @@ struct Seed {
     std::string label{};  ///< Set by a model: a class, "unknown" or "invalid".
     std::string best{};   ///< The nearest class, also when the label is "unknown".
     double confidence = 0;
+    double value = std::numeric_limits<double>::quiet_NaN();  ///< Set by a regression.
 };
 
 }  // namespace albedo

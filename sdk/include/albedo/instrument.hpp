@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "albedo/calibration.hpp"
+#include "albedo/procedure.hpp"
 #include "albedo/stream.hpp"
 
 namespace albedo {
@@ -42,6 +42,11 @@ public:
     InstrumentInfo info() const;
 
     Procedure begin_calibration(const CalibrationOptions& options = {});
+    Procedure begin_qualification(const QualificationOptions& options = {});
+
+    /// Tunes a calibrated head's strobe times to the sample in view, and saves them by that name.
+    LightSetup tune_light(const std::string& name, bool overwrite = false);
+    std::vector<LightSetup> light_setups() const;
 
     /// The stored calibration that a measurement would use now. Throws `calibration`, with the reason, if
     /// none fits.
@@ -59,9 +64,11 @@ public:
     void close();
 
 #ifndef SWIG
-    /// Steps through a calibration. `ask` returns when the reference is in place.
+    /// Each steps through its procedure. `ask` returns when the reference is in place.
     CalibrationInfo calibrate(const std::function<void(const Prompt&)>& ask,
                               const CalibrationOptions& options = {});
+    Qualification qualify(const std::function<void(const Prompt&)>& ask,
+                          const QualificationOptions& options = {});
 #endif
 
 private:

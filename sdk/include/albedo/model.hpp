@@ -16,6 +16,7 @@ struct TrainOptions {
     std::string group{};                ///< Rows that share a value here stay together. By default "tray".
     std::vector<std::string> ignore{};  ///< Columns that are not features.
     std::string test{};                 ///< "every:3" or "random:0.3" keeps rows out of training, to test on.
+    std::string value{};                ///< A column of numbers to predict, in place of `label`.
 #ifndef SWIG
     Progress progress{};
 #endif
@@ -33,6 +34,11 @@ struct ModelInfo {
     std::size_t test_correct = 0;
     double test_accuracy = 0;  ///< NaN without test rows.
     std::vector<std::string> notes{};
+
+    /// What a regression predicts, and its RMS errors in cross-validation and on the test rows.
+    std::string value{};
+    double rmsecv = 0;
+    double rmsep = 0;
 };
 
 struct PredictOptions {
@@ -43,6 +49,7 @@ struct Prediction {
     std::string label{};  ///< A class; "unknown" if unlike the training data; "invalid" if a value is NaN.
     std::string best{};   ///< The nearest class. Empty if the label is "invalid".
     double confidence = 0;
+    double value = 0;  ///< Of a regression, whose label is empty for a usual sample. Otherwise NaN.
 };
 
 struct Predictions {
@@ -50,10 +57,12 @@ struct Predictions {
     std::vector<Prediction> rows{};
     std::vector<std::string> warnings{};
 
-    /// The columns id, label, best and confidence.
+    bool regression = false;
+
+    /// The columns id and label, and then best and confidence, or value.
     Table table() const;
 
-    /// The input with the columns predicted, best and confidence added. Its own `label` stays the user's.
+    /// The input with those added, the label as `predicted`. Its own `label` stays the user's.
     Table added_to(Table seeds) const;
 };
 
@@ -79,6 +88,24 @@ struct Evaluation {
     std::vector<std::string> warnings{};
 };
 
+/// Of a regression. Rows without a known value are left out, and invalid ones counted.
+struct ValueErrors {
+    std::size_t rows = 0;
+    std::size_t invalid = 0;
+    double rmsep = 0;
+    double bias = 0;
+    double unknown_share = 0;
+    std::vector<std::string> warnings{};
+};
+
+struct TransferOptions {
+    std::string method =
+        "auto";             ///< "offset"; "pds", piecewise direct standardisation; or whichever does better.
+    bool resample = false;  ///< As in `PredictOptions`, for the first instrument's spectra.
+};
+
+struct Transfer;
+
 /// Immutable, so any number of threads may use it.
 class Model {
 public:
@@ -100,6 +127,12 @@ public:
 
     Evaluation evaluate(const Table& table, const std::string& label,
                         const PredictOptions& options = {}) const;
+    ValueErrors evaluate_values(const Table& table, const std::string& column,
+                                const PredictOptions& options = {}) const;
+
+    /// A model for another instrument, from the same samples as this one's instrument and that one measured
+    /// them.
+    Transfer transfer(const Table& own, const Table& other, const TransferOptions& options = {}) const;
 
 private:
     struct Impl;
@@ -108,5 +141,17 @@ private:
 
     std::shared_ptr<const Impl> impl_;
 };
+
+struct Transfer {
+    Model model{};
+    std::string method{};
+    std::size_t samples = 0;
+    double rms_before = 0;  ///< Between the two instruments' spectra.
+    double rms_after = 0;   ///< Of samples that were left out of the fit.
+    std::vector<std::string> warnings{};
+};
+
+/// The rows, counted from 0, that are best measured on both instruments: those that differ most.
+std::vector<std::size_t> choose_transfer_samples(const Table& table, std::size_t count);
 
 }  // namespace albedo

@@ -29,6 +29,7 @@ struct StreamOptions {
     std::string label{};                          ///< The class of all of these samples, where it is known.
     std::map<std::string, std::string> fields{};  ///< The user's own, such as the lot.
     int scans = 32;                               ///< Averaged for each kernel.
+    std::string light_setup{};                    ///< The name of one that the head has.
     Trigger trigger = Trigger::automatic;
     double line_timeout_s = 600;
     double reconnect_s =

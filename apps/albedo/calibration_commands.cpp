@@ -1,0 +1,237 @@
+#include <cmath>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "commands.hpp"
+#include "terminal.hpp"
+
+namespace cli {
+namespace {
+
+using albedo::Error;
+using albedo::ErrorCode;
+
+/// An operator gets to put right what was wrong, and to repeat that step alone.
+void step_through(albedo::Procedure& procedure, bool unattended) {
+    while (!procedure.done()) {
+        const albedo::Prompt prompt = procedure.prompt();
+        const bool ask = prompt.needs_operator && !unattended;
+        if (!ask) say(prompt.text);
+        if (ask && !wait_for_enter(prompt.text))
+            throw Error(ErrorCode::cancelled, "it was not finished; without an operator, use --yes");
+        try {
+            procedure.proceed();
+        } catch (const Error& error) {
+            if (unattended || error.code() != ErrorCode::calibration) throw;
+            say(error.what());
+            if (!ask && !wait_for_enter("Put that right.")) throw;
+        }
+    }
+}
+
+albedo::CalibrationOptions calibration_options(const Arguments& arguments) {
+    if (!arguments.report.empty()) albedo::check_output(arguments.report, arguments.force);
+    albedo::CalibrationOptions options = arguments.calibration;
+    options.certificates = certificates_of(arguments);
+    for (const std::string& tile : arguments.tiles) options.tiles.push_back(albedo::read_certificate(tile));
+    options.progress = progress_bar("Measuring");
+    return options;
+}
+
+void add_certificate(Result& result, const std::string& stored, const std::string& copy) {
+    if (!copy.empty())
+        std::filesystem::copy_file(stored, copy, std::filesystem::copy_options::overwrite_existing);
+    result.json["certificate"] = copy.empty() ? stored : copy;
+    result.text += "\nThe certificate is " + (copy.empty() ? stored : copy);
+}
+
+Result describe(const albedo::LightSetup& setup) {
+    Result result{{{"name", setup.name}, {"bands", Json::array()}},
+                  setup.name + "\n    nm  strobe us  light  range filled"};
+    for (std::size_t band = 0; band < setup.axis.size(); ++band) {
+        result.json["bands"].push_back({{"wavelength_nm", setup.axis.values[band]},
+                                        {"pulse_us", setup.pulses_us[band]},
+                                        {"gain", setup.gains[band]},
+                                        {"fill", setup.fill[band]}});
+        result.text += fmt::format("\n{:6g} {:10g} {:5.1f}x {:12.0f}%", setup.axis.values[band],
+                                   setup.pulses_us[band], setup.gains[band], 100 * setup.fill[band]);
+    }
+    return result;
+}
+
+}  // namespace
+
+albedo::Certificates certificates_of(const Arguments& arguments) {
+    albedo::Certificates certificates;
+    if (!arguments.certificates.empty()) certificates = albedo::read_certificates(arguments.certificates);
+    if (!arguments.white_certificate.empty())
+        certificates.white = albedo::read_certificate(arguments.white_certificate);
+    if (!arguments.dark_certificate.empty())
+        certificates.dark = albedo::read_certificate(arguments.dark_certificate);
+    if (arguments.dot_pitch_mm) certificates.dot_pitch_mm = *arguments.dot_pitch_mm;
+    return certificates;
+}
+
+Result calibrate(const Arguments& arguments) {
+    catch_interrupts();
+    const albedo::CalibrationOptions options = calibration_options(arguments);
+    albedo::Instrument instrument = albedo::Instrument::open(arguments.address, arguments.open);
+    albedo::Procedure procedure = instrument.begin_calibration(options);
+    step_through(procedure, arguments.yes);
+
+    const albedo::CalibrationInfo info = procedure.result();
+    Result result{{{"passed", true},
+                   {"id", info.id},
+                   {"serial", info.serial},
+                   {"simulated", instrument.info().simulated},
+                   {"path", info.path},
+                   {"expires", info.expires},
+                   {"reference_basis", info.reference_basis},
+                   {"invalid", info.invalid}},
+                  fmt::format("{} is calibrated for {:.3g} hours; its reflectance is {}.", info.serial,
+                              (info.expires - info.time) / 3600, info.reference_basis)};
+    if (instrument.info().kind == albedo::InstrumentKind::head) {
+        result.json.update({{"mm_per_pixel", info.mm_per_pixel},
+                            {"residual_px", info.residual_px},
+                            {"mended", info.mended}});
+        result.text += fmt::format("\nA pixel is {:.4g} mm, and the dots fit within {:.3f} px.",
+                                   info.mm_per_pixel, info.residual_px);
+    }
+    if (const std::string identity = instrument.info().band_identity; !identity.empty()) {
+        result.json["band_identity"] = identity;
+        result.text += fmt::format("\nBand identity is {}.{}", identity,
+                                   identity == "verified" ? "" : " Verify it with --tile.");
+    }
+    add_certificate(result, info.certificate, arguments.report);
+    return result;
+}
+
+Result qualify(const Arguments& arguments) {
+    if (arguments.print_profile) return {{{"profile", albedo::default_profile()}}, albedo::default_profile()};
+    if (arguments.address.empty()) throw Error(ErrorCode::usage, "give the instrument's address; see --help");
+    catch_interrupts();
+    const albedo::QualificationOptions options{calibration_options(arguments), arguments.profile,
+                                               arguments.correct_axis};
+    albedo::Instrument instrument = albedo::Instrument::open(arguments.address, arguments.open);
+    albedo::Procedure procedure = instrument.begin_qualification(options);
+    step_through(procedure, arguments.yes);
+
+    const albedo::Qualification record = procedure.qualification();
+    Result result{{{"passed", record.passed},
+                   {"id", record.id},
+                   {"serial", record.serial},
+                   {"simulated", instrument.info().simulated}},
+                  "",
+                  record.passed};
+    for (const albedo::TestResult& test : record.tests) {
+        result.json["tests"].push_back({{"name", test.name},
+                                        {"status", status_name(test.status)},
+                                        {"passed", test.status == albedo::CheckStatus::skipped
+                                                       ? Json()
+                                                       : Json(test.status == albedo::CheckStatus::passed)},
+                                        {"value", test.value},
+                                        {"min", test.min},
+                                        {"max", test.max},
+                                        {"detail", test.detail}});
+        result.text +=
+            fmt::format("{:8}{:30}{:>11}  {}\n", status_name(test.status), test.name,
+                        std::isnan(test.value) ? "" : fmt::format("{:.4g}", test.value), test.detail);
+    }
+    result.text += fmt::format("{} has {}.", record.serial, record.passed ? "passed" : "failed");
+    if (options.correct_axis) result.text += " Its axis is corrected from the next calibration on.";
+    add_certificate(result, record.certificate, arguments.report);
+    return result;
+}
+
+Result light_setup(const Arguments& arguments) {
+    albedo::Instrument head = albedo::Head::open(arguments.address, arguments.open);
+    if (arguments.name) {
+        if (!arguments.yes && !head.info().simulated &&
+            !wait_for_enter("Put a tray with the brightest of these seeds under the head."))
+            throw Error(ErrorCode::cancelled, "it was not finished; without an operator, use --yes");
+        return describe(head.tune_light(*arguments.name, arguments.force));
+    }
+    Result all{{{"light_setups", Json::array()}}};
+    for (const albedo::LightSetup& setup : head.light_setups()) {
+        const Result one = describe(setup);
+        all.json["light_setups"].push_back(one.json);
+        all.text += one.text + '\n';
+    }
+    all.text += "Make one with --name.";
+    return all;
+}
+
+Result history(const Arguments& arguments) {
+    std::vector<albedo::HistoryEntry> records = albedo::history(arguments.address);
+    if (records.empty() &&
+        (arguments.address.find(':') != std::string::npos || arguments.address.ends_with(".toml")))
+        records = albedo::history(albedo::Instrument::open(arguments.address).info().serial);
+    if (!arguments.report.empty()) albedo::write_history_report(records, arguments.report, arguments.force);
+    Result result{
+        {{"records", Json::array()}},
+        records.empty() ? "Nothing is on record." : "The white is given against each instrument's first."};
+    std::map<std::string, double> first_white;
+    for (const albedo::HistoryEntry& record : records) {
+        Json& entry = result.json["records"].emplace_back(Json{{"kind", record.kind},
+                                                               {"id", record.id},
+                                                               {"serial", record.serial},
+                                                               {"time", record.time},
+                                                               {"passed", record.passed},
+                                                               {"figures", record.figures},
+                                                               {"certificate", record.certificate}});
+        result.text += fmt::format("\n{}  {}  {:13}  {}", record.serial, record.date, record.kind,
+                                   record.passed ? "passed" : "failed");
+        if (const auto white = record.figures.find("white_level"); white != record.figures.end()) {
+            const double drift =
+                100 * (white->second / first_white.emplace(record.serial, white->second).first->second - 1);
+            entry["white_drift_percent"] = drift;
+            result.text += fmt::format("  white {:+.2f}%", drift);
+        }
+    }
+    return result;
+}
+
+Result geometry(const Arguments& arguments) {
+    if (!arguments.report.empty()) albedo::check_output(arguments.report, arguments.force);
+    std::vector<albedo::Cube> images;
+    std::ranges::transform(arguments.inputs, std::back_inserter(images), albedo::read_cube);
+    const albedo::GeometryFit fit = albedo::fit_geometry(images);
+    if (!arguments.report.empty()) albedo::write_geometry_report(fit, arguments.report, arguments.force);
+    Result result{
+        {{"dots", fit.dots},
+         {"outliers", fit.outliers},
+         {"coverage", fit.coverage},
+         {"pitch_px", fit.pitch_px},
+         {"rotation_degrees", fit.rotation_degrees},
+         {"centre", {fit.centre.x, fit.centre.y}},
+         {"distortion_percent", fit.distortion_percent},
+         {"rms_before_px", fit.rms_before_px},
+         {"rms_after_px", fit.rms_after_px},
+         {"line_rms_before_px", fit.line_rms_before_px},
+         {"line_rms_after_px", fit.line_rms_after_px},
+         {"registration_before_px", fit.registration_before_px},
+         {"registration_after_px", fit.registration_after_px}},
+        fmt::format("{} dots, {:.2f} px apart; {} more were left out. The distortion is {:+.2f}% about "
+                    "{:.0f}, {:.0f}.\n"
+                    "RMS error {:.3f} px before and {:.3f} after; from straight lines {:.3f} before and "
+                    "{:.3f} after.",
+                    fit.dots, fit.pitch_px, fit.outliers, fit.distortion_percent, fit.centre.x, fit.centre.y,
+                    fit.rms_before_px, fit.rms_after_px, fit.line_rms_before_px, fit.line_rms_after_px)};
+    for (const albedo::BandGeometry& band : fit.bands) {
+        result.json["bands"].push_back({{"dots", band.dots},
+                                        {"shift_px", {band.shift.x, band.shift.y}},
+                                        {"scale", band.scale},
+                                        {"registration_before_px", band.registration_before_px},
+                                        {"registration_after_px", band.registration_after_px}});
+        if (fit.bands.size() > 1)
+            result.text += fmt::format(
+                "\nBand {}: shift {:+.2f}, {:+.2f} px, scale {:.5f}; {:.3f} px off the middle band before "
+                "and {:.3f} after.",
+                result.json["bands"].size(), band.shift.x, band.shift.y, band.scale,
+                band.registration_before_px, band.registration_after_px);
+    }
+    return result;
+}
+
+}  // namespace cli

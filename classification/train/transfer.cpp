@@ -1,0 +1,166 @@
+#include "train/transfer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include <Eigen/Cholesky>
+
+#include "core/names.hpp"
+#include "core/parallel.hpp"
+#include "core/resampling.hpp"
+#include "train/dataset.hpp"
+
+namespace albedo::train {
+namespace {
+
+using Eigen::Index;
+using Nodes = std::vector<Node>;
+
+enum class Method { automatic, offset, pds };
+constexpr Names<Method, 3> methods{"transfer method", {"auto", "offset", "pds"}};
+
+constexpr Index widest_window = 11;
+constexpr Index most_folds = 10;
+
+/// From a few samples, piecewise standardisation mostly fits their noise, so it must win clearly.
+constexpr double clear_gain = 0.8;
+
+/// Pulls on the windows' weights, towards leaving the spectrum as it is. The first stands for the offset
+/// alone.
+constexpr std::array<double, 7> pulls{0, 1, 1e-1, 1e-2, 1e-3, 1e-5, 1e-7};
+
+Node shift(const Row& by) {
+    return make_node(schema::ScaleT{.centre = flatten(-by), .factor = std::vector<double>(by.size(), 1)},
+                     by.size());
+}
+
+/// Each point of `own` from a window of `other`, both centred, by ridge regression.
+Node fit_windows(const Matrix& own, const Matrix& other, double pull) {
+    const Index window = std::min(widest_window, own.cols());
+    schema::ResampleT filter;
+    for (Index point = 0; point < own.cols(); ++point) {
+        const Index first = std::clamp<Index>(point - window / 2, 0, own.cols() - window);
+        const auto part = other.middleCols(first, window);
+        Eigen::MatrixXd product = part.transpose().lazyProduct(part);
+        product.diagonal().array() += pull * product.trace();
+        Eigen::VectorXd weights =
+            product.ldlt().solve(part.transpose().lazyProduct(own.col(point) - other.col(point)));
+        weights(point - first) += 1;
+        for (Index tap = 0; tap < window; ++tap) {
+            filter.sources.push_back(static_cast<std::uint32_t>(first + tap));
+            filter.weights.push_back(weights(tap));
+        }
+    }
+    return make_node(std::move(filter), own.cols());
+}
+
+Nodes fit_mapping(const Matrix& own, const Matrix& other, double pull) {
+    const Row own_mean = own.colwise().mean();
+    const Row other_mean = other.colwise().mean();
+    if (pull == 0) return {shift(own_mean - other_mean)};
+    return {shift(-other_mean), fit_windows(own.rowwise() - own_mean, other.rowwise() - other_mean, pull),
+            shift(own_mean)};
+}
+
+/// Each row of `other`, mapped by a fit that left it out.
+Matrix held_out(const Matrix& own, const Matrix& other, double pull) {
+    Matrix result(own.rows(), own.cols());
+    const Index folds = std::min(most_folds, own.rows());
+    for (Index fold = 0; fold < folds; ++fold) {
+        std::array<std::vector<Index>, 2> rows;
+        for (Index row = 0; row < own.rows(); ++row) rows.at(row % folds == fold ? 1 : 0).push_back(row);
+        Matrix mapped = other(rows[1], Eigen::all);
+        for (const Node& node : fit_mapping(own(rows[0], Eigen::all), other(rows[0], Eigen::all), pull))
+            mapped = apply(node, mapped);
+        result(rows[1], Eigen::all) = mapped;
+    }
+    return result;
+}
+
+double rms_between(const Matrix& a, const Matrix& b) {
+    return std::sqrt((a - b).squaredNorm() / static_cast<double>(a.size()));
+}
+
+/// The other instrument adds its own noise, which must not make every sample unknown.
+void widen_limits(schema::ModelT& model, const Matrix& mapped) {
+    std::vector<Matrix> outputs{mapped};
+    for (const auto& node : model.nodes) outputs.push_back(apply(*node, outputs.at(node->source)));
+    for (Index column = 0; double& limit : model.limits)
+        limit = std::max(limit, 2 * outputs.at(model.distances).col(column++).maxCoeff());
+}
+
+void put_first(schema::ModelT& model, Nodes nodes) {
+    const auto count = static_cast<std::uint32_t>(nodes.size());
+    for (const auto& node : model.nodes) node->source += count;
+    model.output += count;
+    model.distances += count;
+    for (std::uint32_t index = 0; index < count; ++index) {
+        nodes[index].source = index;
+        model.nodes.insert(model.nodes.begin() + index, std::make_unique<Node>(std::move(nodes[index])));
+    }
+}
+
+}  // namespace
+
+Transferred transfer(const predict::Predictor& predictor, const Table& own_table, const Table& other_table,
+                     const std::string& name) {
+    const Method method = methods.parse(name);
+    const Resampler resampler(other_table.axis, own_table.axis);
+    const Matrix own = spectra_of(own_table);
+    const Matrix other = spectra_of(other_table.resampled(own_table.axis));
+
+    std::vector<Matrix> mapped(method == Method::offset ? 1 : pulls.size());
+    std::vector<double> errors(mapped.size());
+    parallel_for(mapped.size(), [&](std::size_t i) {
+        errors[i] = rms_between(own, mapped[i] = held_out(own, other, pulls.at(i)));
+    });
+    auto best = static_cast<std::size_t>(
+        std::min_element(errors.begin() + (method == Method::offset ? 0 : 1), errors.end()) - errors.begin());
+    if (method == Method::automatic && !(errors[best] < clear_gain * errors[0])) best = 0;
+    Transferred result{"", methods.of(best == 0 ? Method::offset : Method::pds), rms_between(own, other),
+                       errors[best]};
+
+    schema::ModelT model;
+    predictor.model().UnPackTo(&model);
+    widen_limits(model, mapped[best]);
+    Nodes nodes = fit_mapping(own, other, pulls.at(best));
+    if (!resampler.exact()) {
+        nodes.insert(nodes.begin(), make_node(schema::ResampleT{.sources = resampler.sources(),
+                                                                .weights = resampler.weights()},
+                                              own.cols()));
+        model.input->axis_unit = unit_name(other_table.axis.unit);
+        model.input->axis = other_table.axis.values;
+    }
+    put_first(model, std::move(nodes));
+    model.input->conditions = conditions_of(other_table);
+    model.validation->notes.push_back(
+        fmt::format("Transferred to another instrument by {} from {} samples. The validation figures are "
+                    "those of the first instrument.",
+                    result.method, own.rows()));
+    result.file = serialise(model);
+    return result;
+}
+
+std::vector<std::size_t> most_different(const Table& table, std::size_t count) {
+    const Matrix x = spectra_of(table);
+    const auto distances_from = [&](const Row& point) -> Eigen::VectorXd {
+        return (x.rowwise() - point).rowwise().squaredNorm();
+    };
+    // Going to the furthest row twice finds a pair about as far apart as any, without trying all.
+    Index row = 0;
+    for (int hop = 0; hop < 2; ++hop)
+        distances_from(hop == 0 ? Row(x.colwise().mean()) : Row(x.row(row))).maxCoeff(&row);
+    Eigen::VectorXd nearest = distances_from(x.row(row));
+    std::vector<std::size_t> chosen;
+    while (chosen.size() < count) {
+        chosen.push_back(row);
+        nearest = nearest.cwiseMin(distances_from(x.row(row)));
+        nearest(row) = -1;
+        nearest.maxCoeff(&row);
+    }
+    std::ranges::sort(chosen);
+    return chosen;
+}
+
+}  // namespace albedo::train

@@ -1,0 +1,1 @@
+albedo_module(report SOURCES document.cpp plots.cpp PUBLIC albedo_core)
