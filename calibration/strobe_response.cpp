@@ -13,7 +13,14 @@ double StrobeResponse::gain(double pulse_us) const {
         fail(ErrorCode::calibration,
              "a strobe of {:g} us is outside the calibrated {:g} to {:g}; tune the light again", pulse_us,
              pulses_us.front(), pulses_us.back());
-    return Resampler(Axis{AxisUnit::index, pulses_us}, Axis{AxisUnit::index, {pulse_us}})(gains).front();
+    // The pulses are about evenly spaced in their logarithms, and the curve is nearly straight there.
+    const auto logarithms = [](std::vector<double> values) {
+        for (double& value : values) value = std::log(value);
+        return values;
+    };
+    const Resampler between(Axis{AxisUnit::index, logarithms(pulses_us)},
+                            Axis{AxisUnit::index, logarithms({pulse_us})});
+    return std::exp(between(logarithms(gains)).front());
 }
 
 double StrobeResponse::pulse_for(double wanted_gain) const {

@@ -34,14 +34,25 @@ class Lab(Albedo):
 
     def start(self, *words, **options):
         """An emulator does not drift, so there is no need to watch it."""
-        hurry = ("--settle", 0) if words[0] in ("calibrate", "qualify") and self.emulated else ()
+        hurry = (
+            ("--settle", 0)
+            if words[0] in ("calibrate", "qualify") and self.emulated and "--settle" not in words
+            else ()
+        )
         return super().start(*words, *hurry, **options)
 
     def show(self, plate):
         self.scene.shown = plate
 
     def attend(self, *words, status=0):
-        references = {"white": "white", "dark plate": "dark", "Block": "dark", "dotted": "dots", "tile": "tile"}
+        references = {
+            "grey": "grey",
+            "white": "white",
+            "dark plate": "dark",
+            "Block": "dark",
+            "dotted": "dots",
+            "tile": "tile",
+        }
         self.messages = ""
         with self.start(*words) as process:
             for line in process.stderr:

@@ -105,6 +105,22 @@ def test_swapped_cables_calibrate_on_white_and_are_caught_by_a_tile(lab, simple_
     assert lab.attend(*CALIBRATE)["band_identity"] == "unverified"
 
 
+def test_a_rig_is_tuned_to_its_sample_and_qualified(lab, simple_rig):
+    lab.attend(*CALIBRATE)
+    gains = [band["gain"] for band in lab.attend("light-setup", "rig.toml", "--name", "seeds")["bands"]]
+    assert gains[0] > gains[2] > 1.5
+    _, axis, spectra = lab.seeds("rig.toml", "--light-setup", "seeds")
+    np.testing.assert_allclose(spectra, [seed(axis)] * 2, atol=3e-3)
+
+    # The emulated camera has no shot noise, and so no gain to measure.
+    Path("profile.toml").write_text(
+        "[head]\nrepeats = 3\ngain_counts_per_electron = false\ndark_noise_percent.max = 0.25"
+    )
+    tests = lab.attend("qualify", *CALIBRATE[1:], "--profile", "profile.toml")["tests"]
+    assert {test["name"]: test["value"] for test in tests}["dark_noise_percent"] == pytest.approx(0.2, rel=0.05)
+    assert simple_rig[0].is_dark()
+
+
 def test_lost_packets_never_give_a_partial_frame(lab, simple_rig):
     unit, camera, _ = simple_rig
     lab.attend(*CALIBRATE)

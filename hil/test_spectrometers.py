@@ -1,3 +1,6 @@
+import time
+from pathlib import Path
+
 import numpy as np
 import pytest
 from emulators.lines import Port
@@ -25,6 +28,26 @@ def test_neospectra(lab, closing, habits):
     assert "514 points" in lab.error(*words)
     device.status = 3
     assert "status 3" in lab.error(*words)
+
+
+def test_a_slow_drift_shows_while_the_light_is_watched(lab, closing):
+    closing(NeoSpectra(lab.scene))
+    begun = time.monotonic()
+    lab.scene.brightness = lambda: 1 + 0.003 * (time.monotonic() - begun)
+    assert "still warming up" in lab.error("calibrate", NEOSPECTRA, "--yes", "--scans", 8, "--settle", 1.5)
+
+
+def test_a_spectrometer_that_gives_spectra_is_qualified_on_the_standards_that_there_are(lab, closing):
+    closing(NeoSpectra(lab.scene))
+    Path("plates.toml").write_text("[grey]\nserial = 'G-10'\nreflectance = 0.1")
+    Path("profile.toml").write_text("[spectrometer]\nrepeats = 4\nscans = 4")
+    tests = lab.attend(
+        "qualify", NEOSPECTRA, "--scans", 16, "--certificates", "plates.toml", "--profile", "profile.toml"
+    )["tests"]
+    assert "Put grey standard 1 (G-10) on the window" in lab.messages
+    noise = {test["name"]: test["value"] for test in tests if test["status"] == "passed"}
+    assert len(noise) == 5
+    assert noise["low_flux_mean_noise_mau"] == pytest.approx(10 * noise["high_flux_mean_noise_mau"], rel=0.2)
 
 
 @pytest.mark.parametrize("descending", [True, False])

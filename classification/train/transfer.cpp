@@ -82,12 +82,24 @@ double rms_between(const Matrix& a, const Matrix& b) {
     return std::sqrt((a - b).squaredNorm() / static_cast<double>(a.size()));
 }
 
+/// The output of each node, after the input.
+std::vector<Matrix> run(const schema::ModelT& model, const Matrix& rows) {
+    std::vector<Matrix> outputs{rows};
+    for (const auto& node : model.nodes) outputs.push_back(apply(*node, outputs.at(node->source)));
+    return outputs;
+}
+
+/// The value, or the classes' scores. Their probabilities would saturate, and hide a difference.
+Matrix scores(const schema::ModelT& model, const Matrix& rows) {
+    return run(model, rows)
+        .at(model.classes.empty() ? model.output : model.nodes.at(model.output - 1)->source);
+}
+
 /// The other instrument adds its own noise, which must not make every sample unknown.
 void widen_limits(schema::ModelT& model, const Matrix& mapped) {
-    std::vector<Matrix> outputs{mapped};
-    for (const auto& node : model.nodes) outputs.push_back(apply(*node, outputs.at(node->source)));
+    const Matrix distances = run(model, mapped).at(model.distances);
     for (Index column = 0; double& limit : model.limits)
-        limit = std::max(limit, 2 * outputs.at(model.distances).col(column++).maxCoeff());
+        limit = std::max(limit, 2 * distances.col(column++).maxCoeff());
 }
 
 void put_first(schema::ModelT& model, Nodes nodes) {
@@ -110,19 +122,23 @@ Transferred transfer(const predict::Predictor& predictor, const Table& own_table
     const Matrix own = spectra_of(own_table);
     const Matrix other = spectra_of(other_table.resampled(own_table.axis));
 
+    schema::ModelT model;
+    predictor.model().UnPackTo(&model);
+
+    // Spectra differ most in their baseline, which a model ignores, so the model judges each mapping.
+    const Matrix wanted = scores(model, own);
     std::vector<Matrix> mapped(method == Method::offset ? 1 : pulls.size());
     std::vector<double> errors(mapped.size());
     parallel_for(mapped.size(), [&](std::size_t i) {
-        errors[i] = rms_between(own, mapped[i] = held_out(own, other, pulls.at(i)));
+        mapped[i] = held_out(own, other, pulls.at(i));
+        errors[i] = rms_between(wanted, scores(model, mapped[i]));
     });
     auto best = static_cast<std::size_t>(
         std::min_element(errors.begin() + (method == Method::offset ? 0 : 1), errors.end()) - errors.begin());
     if (method == Method::automatic && !(errors[best] < clear_gain * errors[0])) best = 0;
     Transferred result{"", methods.of(best == 0 ? Method::offset : Method::pds), rms_between(own, other),
-                       errors[best]};
+                       rms_between(own, mapped[best])};
 
-    schema::ModelT model;
-    predictor.model().UnPackTo(&model);
     widen_limits(model, mapped[best]);
     Nodes nodes = fit_mapping(own, other, pulls.at(best));
     if (!resampler.exact()) {

@@ -18,10 +18,12 @@ def tile(nm):
 class Scene:
     def __init__(self):
         self.shown = "white"
+        self.brightness = lambda: 1
         self.random = np.random.default_rng(1)
 
     def spectrum(self, nm):
-        return {"white": np.ones_like, "dark": np.zeros_like, "sample": kernel}[self.shown](np.asarray(nm, float))
+        spectra = {"white": np.ones_like, "dark": np.zeros_like, "grey": lambda nm: 0 * nm + 0.1, "sample": kernel}
+        return self.brightness() * spectra[self.shown](np.asarray(nm, float))
 
     def image(self, nm, width, height):
         """Dots lie 20 pixels apart, and the two seeds are 50 across."""

@@ -224,9 +224,10 @@ private:
         gains_[band] = {{microseconds(strobe.pulse), 1}};
         if (const std::vector<Strobe> steps = ladder(band, shorter_pulses); !steps.empty())
             take_frames(*rig_, steps, cancel_, [&](std::size_t step, Frame frame) {
-                gains_[band][microseconds(steps[step].pulse)] =
-                    (calibration::mean_level<std::uint16_t>(frame) - unlit_level(steps[step].exposure)) /
-                    signal;
+                const double light =
+                    calibration::mean_level<std::uint16_t>(frame) - unlit_level(steps[step].exposure);
+                // An LED may not rise at all in so short a time.
+                if (light > 0.05 * signal) gains_[band][microseconds(steps[step].pulse)] = light / signal;
             });
     }
 

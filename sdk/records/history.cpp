@@ -34,15 +34,14 @@ void add_instrument(report::Document& page, std::span<const HistoryEntry> record
     page.heading(records.front().serial);
     page.table({"Time", "Kind", "Result", "Id"}, rows);
 
+    std::erase_if(figures, [](const auto& figure) { return figure.second.x.size() < 2; });
     std::vector<Series> leds;
     for (auto [name, series] : figures)
         if (is_of_one_led(name)) {
             for (double& value : series.y) value = 100 * (value / figures[name].y.front() - 1);
             leds.push_back(std::move(series));
         }
-    if (!leds.empty())
-        page.figure(report::line_plot(along, "Change (%)", leds),
-                    "The white in each band, from blue to orange.");
+    if (!leds.empty()) page.figure(report::line_plot(along, "Change (%)", leds), "The white in each band.");
     for (const auto& [name, series] : figures)
         if (!is_of_one_led(name)) page.figure(report::line_plot(along, "", {series}), name);
 }

@@ -78,8 +78,9 @@ void add_geometry(Document& page, const GeometryFit& fit, const Axis& axis) {
 
 void add_head(Document& page, const HeadCalibration& head, const CalibrationInfo& info) {
     page.heading("Light and sensor");
-    page.facts({Row{"Frames", fmt::format("{} x {} pixels of {:.4g} mm, in {}", head.width, head.height,
-                                          info.mm_per_pixel, head.axis.describe())},
+    page.facts({Row{"Frames",
+                    fmt::format("{} x {} pixels of {:.4g} mm", head.width, head.height, info.mm_per_pixel)},
+                Row{"Bands", head.axis.describe()},
                 Row{"Defective pixels, mended", std::to_string(info.mended)},
                 Row{"Invalid pixels, over all bands", std::to_string(info.invalid)},
                 Row{"Flare", number(100 * info.figures.at("flare"), "% of the white")}});

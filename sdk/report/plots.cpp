@@ -99,7 +99,7 @@ std::string draw(const Series& series, const Scale& x, const Scale& y, const std
 
 Svg line_plot(const std::string& x_label, const std::string& y_label, const std::vector<Series>& series) {
     constexpr double left = 58;
-    constexpr double right = width - 10;
+    constexpr double right = width - 20;
     constexpr double top = 18;
     constexpr double bottom = height - 34;
     const Scale x(series, &Series::x, left, right);

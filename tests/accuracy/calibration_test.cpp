@@ -70,7 +70,7 @@ TEST_CASE("a light setup triples a dark sample's signal-to-noise, and keeps its 
             tuned.signal_to_noise / plain.signal_to_noise, plain.mean, tuned.mean);
         CHECK(tuned.mean == Approx(plain.mean).margin(0.001));
         CHECK(setup.fill[band] < 0.83);
-        CHECK(setup.fill[band] > 0.7);
+        CHECK((setup.fill[band] > 0.77 || setup.gains[band] > 15));
         if (band < 3) CHECK(tuned.signal_to_noise >= 3 * plain.signal_to_noise);
     }
     CHECK_FAILS(head.tune_light("dark seeds"), exists, "--force");
@@ -86,7 +86,9 @@ TEST_CASE("a light setup stays right on LEDs that are far from linear, and under
     CHECK(std::ranges::max(setup.gains) > 3);
     const Table seeds = measure(head, {.light_setup = "../olive"});
     CHECK(seeds.column("light_setup").cells.at(0) == "../olive");
-    CHECK(rms_difference(seeds.spectra, head.truth(1).spectra) < 1e-3);
+    const double error = rms_difference(seeds.spectra, head.truth(1).spectra);
+    std::cout << "on LEDs far from linear: " << error << '\n';
+    CHECK(error < 1e-3);
 }
 
 TEST_CASE("averaging N scans lowers the noise by the square root of N, also with a spike in one scan of 32") {

@@ -1,9 +1,11 @@
 // Real dotted plates, and one set of real samples on three instruments.
 #include <iostream>
 #include <numeric>
+#include <random>
 
 #include <fmt/format.h>
 
+#include "core/statistics.hpp"
 #include "support/support.hpp"
 
 namespace albedo::test {
@@ -81,6 +83,19 @@ TEST_CASE("a corn protein model serves two other instruments after a transfer fr
         std::cout << fmt::format(
             "{}: {:.3f} without, {:.3f} after; by pds {:.3f}; from the first ten rows {:.3f}\n", name,
             rmsep(model), after(chosen, "auto"), after(chosen, "pds"), after(first, "auto"));
+        std::mt19937 random(1);
+        std::vector<double> errors(100);
+        for (double& error : errors) {
+            std::vector<std::size_t> all(own.rows());
+            std::iota(all.begin(), all.end(), 0);
+            std::ranges::sample(all, first.begin(), 10, random);
+            error = after(first, "auto");
+        }
+        std::iota(first.begin(), first.end(), 0);
+        std::cout << fmt::format(
+            "100 random choices: median {:.3f}, {} within 0.15, worst {:.3f}\n", median(errors),
+            std::ranges::count_if(errors, [](double error) { return error <= 0.15; }), quantile(errors, 1));
+        CHECK(median(errors) <= 0.15);
         CHECK(rmsep(model) == Approx(without).margin(1e-5));
         CHECK(after(chosen, "auto") <= 0.15);
     }
