@@ -31,7 +31,8 @@ def test_a_bench_passes_and_a_wrong_spectrum_or_a_lit_led_fails_it(lab, closing)
     cable = closing(Cable(closing(Port(Opus(lab.scene).serve)).number))
     address = rf"opus://{cable.target}?experiment=a&folder=C:\b"
     Path("bench.toml").write_text(
-        f"[bench]\naddress = '{address}'\ncalibrate = ['--settle', 0]\nspectrum = 'known.csv'\nleds_off = 'test ! -e lit'\n"
+        f"[bench]\naddress = '{address}'\ncalibrate = ['--settle', 0]\n"
+        "spectrum = 'known.csv'\nleds_off = 'test ! -e lit'\n"
     )
 
     def certify(factor):

@@ -107,6 +107,9 @@ def test_swapped_cables_calibrate_on_white_and_are_caught_by_a_tile(lab, simple_
 
 def test_a_rig_is_tuned_to_its_sample_and_qualified(lab, simple_rig):
     lab.attend(*CALIBRATE)
+    lab.attend("light-setup", "rig.toml", "--name", "too soon")
+    assert "more --frames" in lab.messages
+    lab.attend(*CALIBRATE[:-1], 8)
     gains = [band["gain"] for band in lab.attend("light-setup", "rig.toml", "--name", "seeds")["bands"]]
     assert gains[0] > gains[2] > 1.5
     _, axis, spectra = lab.seeds("rig.toml", "--light-setup", "seeds")

@@ -150,7 +150,11 @@ Result light_setup(const Arguments& arguments) {
         if (!arguments.yes && !head.info().simulated &&
             !wait_for_enter("Put a tray with the brightest of these seeds under the head."))
             throw Error(ErrorCode::cancelled, "it was not finished; without an operator, use --yes");
-        return describe(head.tune_light(*arguments.name, arguments.force));
+        const albedo::LightSetup setup = head.tune_light(*arguments.name, arguments.force);
+        if (std::ranges::min(setup.fill) < 0.7)
+            say("Note: some bands have the longest strobe that was calibrated. Unless that is the LED's "
+                "limit, calibrate with more --frames, or with a lighter dark plate.");
+        return describe(setup);
     }
     Result all{{{"light_setups", Json::array()}}};
     for (const albedo::LightSetup& setup : head.light_setups()) {

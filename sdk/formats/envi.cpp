@@ -17,6 +17,7 @@
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "formats/envi_header.hpp"
+#include "formats/saturation.hpp"
 
 namespace albedo::formats {
 namespace {
@@ -68,15 +69,6 @@ Strides strides_of(const std::string& interleave, const CubeInfo& info) {
     if (interleave == "bip") return {bands, width * bands, 1};
     if (interleave == "bsq" || bands == 1) return {1, width, width * info.height};
     fail(ErrorCode::format, "the header needs 'interleave', as bsq, bil or bip");
-}
-
-/// Headers do not give the sensor's depth, but counts whose highest is just that of a usual one were clipped.
-template <class Stored>
-double saturation_of(const Cube& cube) {
-    const double highest = *std::ranges::max_element(cube.values());
-    return highest == 1023 || highest == 4095 || highest == 16383 || highest == 65520
-               ? highest
-               : static_cast<double>(std::numeric_limits<Stored>::max());
 }
 
 template <class Stored>

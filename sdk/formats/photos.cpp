@@ -7,22 +7,61 @@
 #include <turbojpeg.h>
 
 #include "core/fail.hpp"
+#include "formats/saturation.hpp"
 
 namespace albedo::formats {
 namespace {
 
 constexpr double most_values = 1 << 29;
 
-template <class Sample>
-Cube finish_png(png_image& image) {
-    const std::size_t colours = PNG_IMAGE_PIXEL_CHANNELS(image.format);
-    Cube cube = blank_photo(image.width, image.height, colours);
-    std::vector<Sample> samples(cube.values().size());
-    if (png_image_finish_read(&image, nullptr, samples.data(), 0, nullptr) == 0)
-        fail(ErrorCode::format, "the PNG image is damaged ({})", image.message);
-    deal_out<Sample>(samples, colours, cube);
-    return cube;
-}
+/// libpng's simple interface would change the values to suit a gamma that the file states.
+class PngReader {
+public:
+    explicit PngReader(std::string_view bytes) : rest_(bytes) {
+        png_set_read_fn(png_, &rest_, [](png_struct* png, png_byte* to, std::size_t count) {
+            auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(png));
+            if (rest.copy(reinterpret_cast<char*>(to), count) < count) png_error(png, "it is cut short");
+            rest.remove_prefix(count);
+        });
+    }
+
+    PngReader(const PngReader&) = delete;
+    PngReader& operator=(const PngReader&) = delete;
+    ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
+
+    Cube read() {
+        png_read_info(png_, info_);
+        png_set_expand(png_);
+        png_set_strip_alpha(png_);
+        png_set_swap(png_);
+        png_set_interlace_handling(png_);
+        png_read_update_info(png_, info_);
+        return png_get_bit_depth(png_, info_) == 16 ? read_as<std::uint16_t>() : read_as<std::uint8_t>();
+    }
+
+private:
+    template <class Sample>
+    Cube read_as() {
+        const Cube cube = blank_photo(png_get_image_width(png_, info_), png_get_image_height(png_, info_),
+                                      png_get_channels(png_, info_));
+        std::vector<Sample> samples(cube.values().size());
+        std::vector<png_byte*> rows(cube.info().height);
+        for (std::size_t row = 0; row < rows.size(); ++row)
+            rows[row] = reinterpret_cast<png_byte*>(&samples[row * cube.info().width * cube.bands()]);
+        png_read_image(png_, rows.data());
+        deal_out<Sample>(samples, cube.bands(), cube);
+        return with_saturation<Sample>(cube);
+    }
+
+    static void refuse(png_struct* /*png*/, const char* reason) {
+        fail(ErrorCode::format, "it is no whole PNG image ({})", reason);
+    }
+
+    std::string_view rest_;
+    png_struct* png_ =
+        png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, refuse, [](png_struct*, const char*) {});
+    png_info* info_ = png_create_info_struct(png_);
+};
 
 }  // namespace
 
@@ -55,19 +94,11 @@ Cube read_jpeg(const Path& path) {
     check(tjDecompress2(decoder.get(), bytes, file.size(), samples.data(), width, 0, height,
                         space == TJCS_GRAY ? TJPF_GRAY : TJPF_RGB, TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS));
     deal_out<unsigned char>(samples, cube.bands(), cube);
-    return cube;
+    return with_saturation<unsigned char>(cube);
 }
 
 Cube read_png(const Path& path) {
-    const std::string file = read_file(path);
-    png_image image{};
-    image.version = PNG_IMAGE_VERSION;
-    const std::unique_ptr<png_image, void (*)(png_image*)> owner(&image, png_image_free);
-    if (png_image_begin_read_from_memory(&image, file.data(), file.size()) == 0)
-        fail(ErrorCode::format, "it is no PNG image ({})", image.message);
-    image.format &= PNG_FORMAT_FLAG_COLOR | PNG_FORMAT_FLAG_LINEAR;
-    return (image.format & PNG_FORMAT_FLAG_LINEAR) != 0 ? finish_png<png_uint_16>(image)
-                                                        : finish_png<png_byte>(image);
+    return PngReader(read_file(path)).read();
 }
 
 }  // namespace albedo::formats

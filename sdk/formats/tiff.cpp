@@ -6,6 +6,7 @@
 
 #include "core/fail.hpp"
 #include "formats/photos.hpp"
+#include "formats/saturation.hpp"
 
 namespace albedo::formats {
 namespace {
@@ -88,7 +89,9 @@ Cube read_tiff(const Path& path) {
     }
     if (TIFF_FUNCTION(TIFFLastDirectory)(file.get()) == 0)
         fail(ErrorCode::format, "the TIFF file is cut short");
-    return cube;
+    return first.bits == 32  ? cube
+           : first.bits == 8 ? with_saturation<std::uint8_t>(cube)
+                             : with_saturation<std::uint16_t>(cube);
 }
 
 }  // namespace albedo::formats

@@ -3,9 +3,12 @@
 import argparse
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
+import time
+from functools import partial
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -23,6 +26,36 @@ def peer(script, *words):
     return run(sys.executable, "-B", PEERS / script, *words)
 
 
+def duration(job):
+    begun = time.perf_counter()
+    job()
+    return time.perf_counter() - begun
+
+
+def discorpy_fit(path):
+    """The steps of its own manual, with its defaults."""
+    from discorpy.losa import loadersaver
+    from discorpy.prep import preprocessing as prep
+    from discorpy.proc import processing as proc
+
+    dots = prep.binarization(prep.normalization_fft(loadersaver.load_image(str(path)), sigma=5))
+    size, pitch = prep.calc_size_distance(dots)
+    dots = prep.select_dots_based_ratio(prep.select_dots_based_size(dots, size))
+    rows = prep.group_dots_hor_lines(dots, prep.calc_hor_slope(dots), pitch)
+    columns = prep.group_dots_ver_lines(dots, prep.calc_ver_slope(dots), pitch)
+    proc.calc_coef_backward(rows, columns, *proc.find_cod_coarse(rows, columns), 5)
+
+
+def time_geometry(albedo):
+    """Ours is the whole process, and the peer's is without starting Python."""
+    ours, theirs = {}, {}
+    for job, number in {"geometry_small": "05", "geometry": "01"}.items():
+        path = PEERS.parent / f"data/images/dots/discorpy/dot_pattern_{number}.jpg"
+        ours[job] = statistics.median(duration(partial(run, albedo, "geometry", path, "--json")) for _ in range(5))
+        theirs[job] = min(duration(partial(discorpy_fit, path)) for _ in range(2))
+    return ours, theirs
+
+
 def time_all(program):
     if not PEERS.exists():
         print(f"Skipped the peers and the models: {PEERS} is missing", file=sys.stderr)
@@ -36,7 +69,8 @@ def time_all(program):
     theirs = peer("chemometrics.py")
     for job in ("cube", "seed_table"):
         theirs |= {job: full[f"{job}_tuned"], f"{job}_small": small[f"{job}_tuned"]}
-    return ours, {job: theirs[job] for job in ours}
+    our_geometry, their_geometry = time_geometry(Path(program).with_name("albedo"))
+    return ours | our_geometry, {job: theirs[job] for job in ours} | their_geometry
 
 
 def main():

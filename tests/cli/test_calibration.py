@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 
 class Page(HTMLParser):
@@ -102,6 +102,25 @@ def test_geometry_reads_images_as_other_programs_save_them(albedo, name, kind):
 
     Path(name).write_bytes(Path(name).read_bytes()[: Path(name).stat().st_size // 2])
     assert name in albedo.error("geometry", name)
+
+
+def test_a_png_keeps_its_stored_values_whatever_its_gamma_palette_or_alpha(albedo):
+    linear = PngImagePlugin.PngInfo()
+    linear.add(b"gAMA", (100_000).to_bytes(4))
+    grey = Image.new("L", (5, 4), 50)
+    for image, colours in ((grey, 1), (grey.convert("P"), 3), (Image.new("RGBA", (5, 4), (50, 50, 50, 9)), 3)):
+        image.save("a.png", pnginfo=linear)
+        assert albedo("info", "a.png")["blocks"][0]["sum"] == 1000 * colours
+
+
+def test_clipped_pixels_of_an_image_give_no_reflectance(albedo):
+    for name, level in {"raw": 100, "white": 200, "dark": 10}.items():
+        image = Image.new("L", (5, 4), level)
+        image.putpixel((1, 1), 255 if name == "raw" else level)
+        image.save(f"{name}.tif")
+    assert (
+        albedo("reflectance", "raw.tif", "--white", "white.tif", "--dark", "dark.tif", "--out", "r.h5")["invalid"] == 1
+    )
 
 
 def test_a_regression_is_trained_transferred_and_applied(albedo):
