@@ -116,8 +116,8 @@ void put_first(schema::ModelT& model, Nodes nodes) {
 }  // namespace
 
 Transferred transfer(const predict::Predictor& predictor, const Table& own_table, const Table& other_table,
-                     const std::string& name) {
-    const Method method = methods.parse(name);
+                     const std::string& method_name) {
+    const Method method = methods.parse(method_name);
     const Resampler resampler(other_table.axis, own_table.axis);
     const Matrix own = spectra_of(own_table);
     const Matrix other = spectra_of(other_table.resampled(own_table.axis));

@@ -16,10 +16,10 @@ struct Transferred {
     double rms_after = 0;   ///< Of samples that were left out of the fit.
 };
 
-/// The tables have the same samples row by row, in the model's quantity, and `own` has the model's axis.
-/// `method` is "offset", "pds" or "auto".
-Transferred transfer(const predict::Predictor& model, const Table& own, const Table& other,
-                     const std::string& method);
+/// The tables have the same samples row by row, in the model's quantity, and the first has the model's axis.
+/// The method is "offset", "pds" or "auto".
+Transferred transfer(const predict::Predictor& predictor, const Table& own_table, const Table& other_table,
+                     const std::string& method_name);
 
 /// Kennard and Stone's choice: two rows far apart, and then always the one furthest from those chosen.
 std::vector<std::size_t> most_different(const Table& table, std::size_t count);

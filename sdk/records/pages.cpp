@@ -32,8 +32,8 @@ void add_instrument(Document& page, const InstrumentInfo& instrument, const Cali
                     std::vector<Row> rows) {
     if (instrument.simulated) page.paragraph("This instrument is simulated.");
     const Certificates& plates = calibration.options.certificates;
-    std::vector<std::string> standards;
-    for (const Standard& grey : plates.greys) standards.push_back(grey.serial);
+    std::vector<std::string> standards(plates.greys.size());
+    std::ranges::transform(plates.greys, standards.begin(), &Standard::serial);
     standards.push_back(plates.wavelength.serial);
     std::erase(standards, "");
     rows.insert(rows.begin(), {Row{"Instrument", instrument.model}, Row{"Serial number", instrument.serial},

@@ -1,5 +1,7 @@
 #include "sdk/storage/journal.hpp"
 
+#include <cmath>
+
 #include <nlohmann/json.hpp>
 
 #include "core/text.hpp"
@@ -31,7 +33,7 @@ void Journal::describe(const Path& path, RunInfo& info) {
             if (event == "gap") info.gaps.push_back({line.at("capture"), line.at("time"), detail});
             if (event == "start")
                 info.planned =
-                    static_cast<std::size_t>(std::clamp(0.0, parse_number(detail).value_or(0), 1e15));
+                    static_cast<std::size_t>(std::fmin(std::fmax(parse_number(detail).value_or(0), 0), 1e15));
             if (event == "start" || event == "end") info.failure = event == "end" ? detail : "";
             stopped = event == "end" && detail.empty();
         } catch (const nlohmann::json::exception&) {

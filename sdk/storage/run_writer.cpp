@@ -1,5 +1,7 @@
 #include "sdk/storage/run_writer.hpp"
 
+#include <algorithm>
+
 #include "sdk/measurement/stamps.hpp"
 #include "sdk/storage/calibration_file.hpp"
 #include "sdk/storage/numbered_files.hpp"
@@ -14,9 +16,10 @@ namespace fs = std::filesystem;
 void remove_run(const RunFolder& folder) {
     std::vector<Path> parts{folder.manifest(), folder.calibrations(), folder.segments()};
     for (const auto& [number, path] : numbered_files(folder.segments())) parts.push_back(path);
-    for (auto part = parts.rbegin(); part != parts.rend(); ++part)
-        if (std::error_code error; fs::remove_all(*part, error), error)
-            fail(ErrorCode::file, "cannot remove {}: {}", part->string(), error.message());
+    std::ranges::reverse(parts);
+    for (const Path& part : parts)
+        if (std::error_code error; fs::remove_all(part, error), error)
+            fail(ErrorCode::file, "cannot remove {}: {}", part.string(), error.message());
 }
 
 /// What a killed writer left half done.

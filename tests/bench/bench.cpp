@@ -88,7 +88,9 @@ CaptureData make_tray(Scene scene) {
                     static_cast<std::uint16_t>(dark + light * (covered[y * scene.side + x] ? level : 0.05));
             }
         head.axis.values.push_back(400 + 3 * static_cast<double>(band));
-        head.bands.push_back({.flat_field = std::move(field), .warp = warp});
+        BandCalibration& fit = head.bands.emplace_back();
+        fit.flat_field = std::move(field);
+        fit.warp = warp;
     }
     std::copy_n(raw - covered.size(), covered.size(), raw);
     CaptureData tray;

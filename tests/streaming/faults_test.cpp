@@ -1,6 +1,8 @@
 // What a stream does about each kind of fault.
 #include <thread>
 
+#include <fmt/core.h>
+
 #include "streaming/faulty_instrument.hpp"
 #include "support/support.hpp"
 
@@ -119,7 +121,8 @@ TEST_CASE("noise, flicker and seeds as dark as the tray are not taken for motion
     for (const std::string options : {"noise=6", "noise=0", "drift=100"})
         for (const std::string& samples : {std::string(), "&samples=" + dark}) {
             const Table seeds =
-                measure(Instrument::open("virtual:head?size=400&bands=450,660,850&" + options + samples),
+                measure(Instrument::open(
+                            fmt::format("virtual:head?size=400&bands=450,660,850&{}{}", options, samples)),
                         {.count = 4});
             CAPTURE(options, samples);
             CHECK(seeds.rows() > 0);

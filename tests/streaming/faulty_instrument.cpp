@@ -88,7 +88,8 @@ public:
     void lights_off() override {
         if (steps_ > 0) striker_.aim();
         lit = stuck_ = false;
-        steps_ = slip_ = moved_px_ = 0;
+        steps_ = moved_px_ = 0;
+        slip_ = 0;
     }
 
     void begin(const wire::Step& step) override {
