@@ -10,19 +10,43 @@
 
 namespace albedo::test {
 
-#define ALBEDO_FAULTS(X)                                                                                    \
-    X(packet_lost)                                                                                          \
-    X(packet_repeated)                                                                                      \
-    X(packets_reordered) X(packet_cut) X(bit_flipped) X(frame_lost) X(frame_repeated) X(frames_reordered)   \
-        X(old_frames) X(silence) X(slow_link) X(stalled_host) X(reboot) X(unplugged) X(another_device)      \
-            X(frame_skipped) X(frame_short) X(hardware) X(led_reports_off) X(led_stays_dark) X(pulse_short) \
-                X(step_late) X(step_early) X(seed_moves) X(stuck)
-
-#define ALBEDO_ENUMERATOR(name) name,
-#define ALBEDO_NAME(name) #name,
 /// Those from `led_reports_off` on need a head.
-enum class Fault { ALBEDO_FAULTS(ALBEDO_ENUMERATOR) };
-inline constexpr std::array fault_names{ALBEDO_FAULTS(ALBEDO_NAME)};
+enum class Fault {
+    packet_lost,
+    packet_repeated,
+    packets_reordered,
+    packet_cut,
+    bit_flipped,
+    frame_lost,
+    frame_repeated,
+    frames_reordered,
+    old_frames,
+    silence,
+    slow_link,
+    stalled_host,
+    reboot,
+    unplugged,
+    another_device,
+    frame_skipped,
+    frame_short,
+    hardware,
+    led_reports_off,
+    led_stays_dark,
+    pulse_short,
+    step_late,
+    step_early,
+    seed_moves,
+    stuck
+};
+
+inline constexpr std::array fault_names{
+    "packet_lost", "packet_repeated", "packets_reordered", "packet_cut",
+    "bit_flipped", "frame_lost",      "frame_repeated",    "frames_reordered",
+    "old_frames",  "silence",         "slow_link",         "stalled_host",
+    "reboot",      "unplugged",       "another_device",    "frame_skipped",
+    "frame_short", "hardware",        "led_reports_off",   "led_stays_dark",
+    "pulse_short", "step_late",       "step_early",        "seed_moves",
+    "stuck"};
 
 struct Plan {
     Fault fault = Fault::packet_lost;
