@@ -9,6 +9,14 @@
 #include "sdk/storage/numbered_files.hpp"
 #include "support/support.hpp"
 
+// HDF5 1.10 loses about a kilobyte with each file that it fails to close. Each test has its own process.
+static bool hdf5_has_leaked = false;
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming): LeakSanitizer's name
+extern "C" int __lsan_is_turned_off() {
+    return hdf5_has_leaked ? 1 : 0;
+}
+
 namespace albedo::test {
 namespace {
 
@@ -117,6 +125,7 @@ TEST_CASE(
     const std::string before = read_file(sandbox / "cube.h5");
     const long handles = Usage().handles;
 
+    hdf5_has_leaked = true;
     rlimit unlimited{};
     getrlimit(RLIMIT_FSIZE, &unlimited);
     std::signal(SIGXFSZ, SIG_IGN);
