@@ -47,7 +47,7 @@ def test_each_record_has_a_page_that_stands_alone_and_the_history_shows_drift(al
     assert [each["kind"] for each in records] == ["calibration", "calibration", "qualification"]
     assert records[1]["white_drift_percent"] == pytest.approx(-5, abs=0.2)
     assert all(Path(each["certificate"]).exists() for each in records)
-    check_page("history.html", 5, first["id"])
+    check_page("history.html", 3, first["id"])
 
 
 def test_an_edited_profile_fails_an_instrument(albedo):
