@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from functools import partial
 from pathlib import Path
 
@@ -34,6 +35,7 @@ def duration(job):
 
 def discorpy_fit(path):
     """The steps of its own manual, with its defaults."""
+    warnings.simplefilter("ignore")
     from discorpy.losa import loadersaver
     from discorpy.prep import preprocessing as prep
     from discorpy.proc import processing as proc
