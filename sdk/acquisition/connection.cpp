@@ -21,9 +21,8 @@ std::unique_ptr<acquisition::Technique> technique_of(drivers::Device& device) {
     return acquisition::head_technique(device);
 }
 
-Settings settings_of(drivers::Device& device) {
-    const drivers::Description description = device.description();
-    Settings settings = technique_of(device)->settings();
+Settings settings_of(const acquisition::Technique& technique, const drivers::Description& description) {
+    Settings settings = technique.settings();
     settings["model"] = description.model;
     settings["firmware"] = description.firmware;
     if (!description.settings.empty()) settings["set-up"] = description.settings;
@@ -50,7 +49,7 @@ Connection::Connection(Source source) : source_(std::move(source)) {
     std::unique_ptr<drivers::Device> device = source_.open();
     description_ = device->description();
     technique_ = technique_of(*device);
-    settings_ = settings_of(*device);
+    settings_ = settings_of(*technique_, description_);
     if (description_.serial.empty())
         fail(ErrorCode::device,
              "the device has no serial number to bind a calibration to; update its firmware");
@@ -116,10 +115,11 @@ double Connection::Lease::temperature_celsius() const {
 void Connection::Lease::reopen(Deadline::Clock::duration patience) const {
     connection_->rig_.reset();
     auto device = await_device(connection_->source_, Deadline(patience, cancellation_.get_token()));
-    const std::string serial = device->description().serial;
-    const std::string difference = serial != connection_->description_.serial
-                                       ? "its serial number is " + serial
-                                       : first_difference(connection_->settings_, settings_of(*device));
+    const drivers::Description found = device->description();
+    const std::string difference =
+        found.serial != connection_->description_.serial
+            ? "its serial number is " + found.serial
+            : first_difference(connection_->settings_, settings_of(*technique_of(*device), found));
     if (!difference.empty())
         fail(ErrorCode::mismatch, "another device has taken its address: {}; attach the right one",
              difference);

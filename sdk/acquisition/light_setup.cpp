@@ -15,9 +15,8 @@ constexpr double wanted_fill = 0.8;
 /// So many pixels may be brighter still, such as glints.
 constexpr std::size_t glints = 10;
 
-const HeadCalibration& head_of(const Calibration& calibration) {
-    if (!calibration.head()) fail(ErrorCode::usage, "a light setup is for a head");
-    return *calibration.head();
+void check_head(bool is_head) {
+    if (!is_head) fail(ErrorCode::usage, "a light setup is for a head");
 }
 
 double brightest(const HeadCalibration& head, const BandCalibration& band, double pulse_us,
@@ -36,9 +35,9 @@ double brightest(const HeadCalibration& head, const BandCalibration& band, doubl
 }  // namespace
 
 LightSetup tune_light(const Connection& connection, const Connection::Lease& lease) {
-    if (connection.info().kind != InstrumentKind::head) fail(ErrorCode::usage, "a light setup is for a head");
+    check_head(connection.info().kind == InstrumentKind::head);
     const auto calibration = lease.calibration();
-    const HeadCalibration& head = head_of(*calibration);
+    const HeadCalibration& head = *calibration->head();
     lease.rig().device().present(drivers::Target::sample, 0,
                                  Rig::reply_deadline(lease.cancellation().get_token()));
     LightSetup setup{.axis = head.axis};
@@ -70,7 +69,8 @@ LightSetup tune_light(const Connection& connection, const Connection::Lease& lea
 
 std::shared_ptr<const Calibration> under_light(const Calibration& calibration, const LightSetup& setup,
                                                const Connection::Lease& lease) {
-    if (head_of(calibration).axis != setup.axis)
+    check_head(calibration.head() != nullptr);
+    if (calibration.axis() != setup.axis)
         fail(ErrorCode::mismatch, "the light setup {} has {}, not {}; tune it again", setup.name,
              setup.axis.describe(), calibration.axis().describe());
     const auto result = std::make_shared<Calibration>(calibration);
