@@ -1,4 +1,6 @@
-add_executable(albedo albedo/calibration_commands.cpp albedo/demo.cpp albedo/driver_commands.cpp albedo/file_commands.cpp albedo/instrument_commands.cpp albedo/main.cpp
-    albedo/model_commands.cpp albedo/terminal.cpp)
+file(GLOB sources CONFIGURE_DEPENDS albedo/*.cpp)
+add_executable(albedo ${sources})
 target_link_libraries(albedo PRIVATE albedo::albedo CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+# It only parses and prints, and compiles in half the time so.
+target_compile_options(albedo PRIVATE -Og)
 install(TARGETS albedo)

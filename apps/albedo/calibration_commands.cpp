@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "commands.hpp"
+#include "command_line.hpp"
 #include "terminal.hpp"
 
 namespace cli {
@@ -58,6 +58,28 @@ Result describe(const albedo::LightSetup& setup) {
                                    setup.pulses_us[band], setup.gains[band], 100 * setup.fill[band]);
     }
     return result;
+}
+
+void references_options(CommandLine& line, CLI::App& to) {
+    line.device(to);
+    to.add_flag("--yes", line.with.yes, "Do not wait for the operator");
+    line.report(to, "Copy the HTML certificate here");
+    line.certificates(to);
+    albedo::CalibrationOptions& options = line.with.calibration;
+    to.add_flag("--fresh", options.fresh,
+                "The plates or the light have changed: do not compare with the last calibration");
+    to.add_option("--settle", options.settle_s, "Seconds to watch a real instrument for drift")
+        ->capture_default_str();
+    to.add_option("--dot-pitch", line.with.dot_pitch_mm,
+                  "Head: the distance between the plate's dots, in mm");
+    to.add_flag("--accept-marks", options.accept_marks,
+                "Head: marks on the white stay put when it is turned, so they are in the optics");
+    to.add_option("--frames", options.frames, "Head: frames to average")->capture_default_str();
+    to.add_option("--scans", options.scans, "Spectrometer: scans to average")->capture_default_str();
+    to.add_option("--apodisation", options.apodisation, "Spectrometer: the window")->capture_default_str();
+    to.add_option("--phase", options.phase, "Spectrometer: mertz or magnitude")->capture_default_str();
+    to.add_option("--zero-filling", options.zero_filling, "Spectrometer: 1, 2, 4, 8 or 16")
+        ->capture_default_str();
 }
 
 }  // namespace
@@ -236,6 +258,39 @@ Result geometry(const Arguments& arguments) {
                 band.registration_before_px, band.registration_after_px);
     }
     return result;
+}
+
+void declare_calibration_commands(CommandLine& line) {
+    CLI::App& lead = line.command("calibrate", calibrate, "Lead through the references");
+    references_options(line, lead);
+    lead.add_option("--valid-hours", line.with.calibration.valid_hours,
+                    "By default 24 for a head, and 4 for a spectrometer");
+    lead.add_option("--tile", line.with.tiles,
+                    "Head: a coloured tile's spectrum, to verify the bands; may be repeated")
+        ->allow_extra_args(false);
+
+    CLI::App& test = line.command("qualify", qualify, "Test the instrument's performance");
+    references_options(line, test);
+    test.get_option("address")->required(false);
+    test.add_option("--profile", line.with.profile, "A TOML file of limits");
+    test.add_flag("--print-profile", line.with.print_profile, "Print the default profile, to edit");
+    test.add_flag("--correct-axis", line.with.correct_axis,
+                  "Spectrometer: correct its axis from the next calibration on");
+
+    CLI::App& tune = line.command("light-setup", light_setup,
+                                  "Tune a head's strobe times to a kind of sample, or list its setups");
+    line.device(tune);
+    tune.add_option("--name", line.with.name, "What to save it as");
+    tune.add_flag("--yes", line.with.yes, "Do not wait for the operator");
+    tune.add_flag("--force", line.with.force, "Overwrite it if it exists");
+
+    CLI::App& past = line.command("history", history, "Show calibrations and qualifications over time");
+    past.add_option("instrument", line.with.address, "A serial number or an address; by default all");
+    line.report(past, "An HTML page with plots of the drift");
+
+    CLI::App& lens = line.command("geometry", geometry, "Fit images of a dotted plate, one for each band");
+    lens.add_option("image", line.with.inputs)->required();
+    line.report(lens, "An HTML page with the residuals");
 }
 
 }  // namespace cli

@@ -66,29 +66,6 @@ struct Arguments {
 
 Result demo(const Arguments& arguments);
 
-Result devices(const Arguments& arguments);
-Result drivers(const Arguments& arguments);
-Result check_driver(const Arguments& arguments);
-
-Result calibrate(const Arguments& arguments);
-Result qualify(const Arguments& arguments);
-Result light_setup(const Arguments& arguments);
-Result history(const Arguments& arguments);
-Result geometry(const Arguments& arguments);
-
-Result measure(const Arguments& arguments);
-Result simulate(const Arguments& arguments);
-
-Result reflectance(const Arguments& arguments);
-Result seeds(const Arguments& arguments);
-Result info(const Arguments& arguments);
-Result convert(const Arguments& arguments);
-
-Result train(const Arguments& arguments);
-Result predict(const Arguments& arguments);
-Result evaluate(const Arguments& arguments);
-Result transfer(const Arguments& arguments);
-
 const char* status_name(albedo::CheckStatus status);
 albedo::Certificates certificates_of(const Arguments& arguments);
 Result describe_model(const albedo::ModelInfo& model);

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "commands.hpp"
+#include "command_line.hpp"
 #include "terminal.hpp"
 
 namespace cli {
@@ -58,6 +58,14 @@ Result check_driver(const Arguments& arguments) {
                                result.json["failed"].get<int>(), result.json["skipped"].get<int>());
     result.passed = result.json["failed"] == 0;
     return result;
+}
+
+void declare_driver_commands(CommandLine& line) {
+    line.command("devices", devices, "List the instruments on USB")
+        .add_option("--wait", line.with.wait_s, "First wait this many seconds for one to arrive or leave");
+    line.command("drivers", drivers, "List the drivers, and the plug-ins that failed to load");
+    line.device(line.command("check-driver", check_driver,
+                             "Run the conformance suite, with the white reference in view"));
 }
 
 }  // namespace cli

@@ -1,66 +1,10 @@
-#include <filesystem>
-
 #include <fmt/format.h>
 
-#include "commands.hpp"
+#include "command_line.hpp"
 #include "terminal.hpp"
 
 namespace cli {
 namespace {
-
-albedo::Region region_of(const std::vector<int>& numbers) {
-    if (numbers.size() != 4 || numbers[2] < 1 || numbers[3] < 1)
-        throw albedo::Error(albedo::ErrorCode::usage,
-                            "a region is X,Y,W,H in pixels, such as 100,50,640,480");
-    return {numbers[0], numbers[1], numbers[2], numbers[3]};
-}
-
-std::string overlay_path(const std::string& path, std::size_t number, std::size_t count) {
-    if (count == 1) return path;
-    const std::filesystem::path name(path);
-    return (name.parent_path() /
-            fmt::format("{}-{:04}{}", name.stem().string(), number, name.extension().string()))
-        .string();
-}
-
-struct SeedRows {
-    albedo::Table table;
-    std::size_t edge = 0;
-};
-
-SeedRows gather_seeds(const Arguments& arguments) {
-    const albedo::Model model =
-        arguments.model.empty() ? albedo::Model() : albedo::Model::load(arguments.model);
-    std::vector<albedo::Region> means(arguments.means.size());
-    std::ranges::transform(arguments.means, means.begin(), region_of);
-    const auto run = std::filesystem::is_directory(arguments.input)
-                         ? std::optional(albedo::Run::open(arguments.input))
-                         : std::nullopt;
-    if (run && (run->info().captures == 0 ||
-                (arguments.region.empty() && means.empty() && arguments.overlay.empty()))) {
-        const albedo::Table table = run->table();
-        return {model.empty() || table.rows() == 0
-                    ? table
-                    : model.predict(table, {arguments.resample}).added_to(table),
-                run->info().edge_objects};
-    }
-
-    SeedRows rows;
-    const std::size_t count = run ? run->info().captures : 1;
-    for (std::size_t number = 1; number <= count; ++number) {
-        albedo::Capture capture =
-            run ? run->capture(number) : albedo::Capture::of(albedo::read_cube(arguments.input));
-        if (!arguments.region.empty()) capture = capture.within(region_of(arguments.region));
-        if (!means.empty()) capture = capture.averaged_over(means);
-        if (!model.empty()) capture = capture.classified(model, {arguments.resample});
-        if (!arguments.overlay.empty())
-            capture.write_overlay(overlay_path(arguments.overlay, number, count), arguments.force);
-        rows.table.append(capture.table());
-        rows.edge += capture.info().edge_objects;
-        show_progress("Reading", static_cast<double>(number) / static_cast<double>(count));
-    }
-    return rows;
-}
 
 void add_run(Result& result, const albedo::RunInfo& run) {
     result.json.update({{"id", run.id},
@@ -107,18 +51,6 @@ Result reflectance(const Arguments& arguments) {
                         invalid)};
 }
 
-Result seeds(const Arguments& arguments) {
-    albedo::check_output(arguments.out, arguments.force);
-    const auto [table, edge] = gather_seeds(arguments);
-    say_notes(table.notes);
-    albedo::write_table(table, arguments.out, arguments.force);
-    Result result{{{"seeds", table.rows()}, {"edge", edge}},
-                  fmt::format("Wrote {} rows to {}. {} objects on the edge were not measured.", table.rows(),
-                              arguments.out, edge)};
-    if (table.has_column("predicted")) LabelCounts().add(table.column("predicted").cells).report(result);
-    return result;
-}
-
 Result info(const Arguments& arguments) {
     const albedo::FileInfo file = albedo::describe(arguments.input);
     say_notes(file.notes);
@@ -157,6 +89,30 @@ Result convert(const Arguments& arguments) {
     options.quantity = albedo::quantity_named(arguments.quantity);
     say_notes(albedo::convert(arguments.input, arguments.out, options));
     return {{{"out", arguments.out}}, fmt::format("Wrote {}.", arguments.out)};
+}
+
+void declare_file_commands(CommandLine& line) {
+    CLI::App& ratio = line.command("reflectance", reflectance, "Calibrate a raw cube that is on disk");
+    ratio.add_option("raw", line.with.input, "The sample's cube")->required();
+    ratio.add_option("--white", line.with.white, "The white reference's cube")->required();
+    ratio.add_option("--dark", line.with.dark, "The dark reference's cube")->required();
+    line.output(ratio, "A .h5, .hdr or .csv file");
+    choice(ratio, "--references", line.with.references,
+           {{"frame", albedo::References::frame}, {"line", albedo::References::line}},
+           "line averages a push-broom's references over their lines");
+    line.certificates(ratio);
+
+    line.command("info", info, "Describe a file or a run").add_option("path", line.with.input)->required();
+
+    CLI::App& rewrite = line.command("convert", convert, "Write a table or a cube in another format");
+    rewrite.add_option("in", line.with.input)->required();
+    line.output(rewrite, "Its extension picks the format", "out");
+    rewrite.add_option("--block", line.with.convert.block, "One of the blocks that info lists");
+    rewrite
+        .add_option("--capture", line.with.convert.capture,
+                    "Of a run: that tray's cube in place of the seeds")
+        ->check(CLI::PositiveNumber);
+    line.quantity(rewrite);
 }
 
 }  // namespace cli

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "commands.hpp"
+#include "command_line.hpp"
 #include "terminal.hpp"
 
 namespace cli {
@@ -109,6 +109,43 @@ Result simulate(const Arguments& arguments) {
           arguments.json);
     while (!interrupted()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
     return {};
+}
+
+void declare_instrument_commands(CommandLine& line) {
+    CLI::App& show = line.command("demo", demo, "Do the whole job on both virtual instruments");
+    line.output(show, "The folder for the results");
+    show.add_option("--size", line.with.size, "The side of the head's sensor, in pixels")
+        ->capture_default_str();
+
+    CLI::App& capture = line.command("measure", measure, "Capture, store and classify");
+    line.device(capture);
+    line.output(capture, "The run's folder");
+    capture
+        .add_option("--count", line.with.count,
+                    "The run's total, by default 1 or a resumed run's own; 0 goes on until Ctrl-C")
+        ->check(CLI::Range(0, 1'000'000'000));
+    capture
+        .add_option("--reconnect", line.with.stream.reconnect_s, "Seconds to wait for a device that was lost")
+        ->capture_default_str();
+    capture.add_option("--scans", line.with.stream.scans, "Scans to average for each kernel")
+        ->capture_default_str();
+    capture.add_option("--label", line.with.stream.label, "The class of these samples");
+    capture.add_option("--meta", line.with.meta, "A field of your own, as NAME=VALUE")
+        ->allow_extra_args(false);
+    capture.add_option("--light-setup", line.with.stream.light_setup, "Head: use these strobe times");
+    capture.add_option("--model", line.with.model, "Classify with this model");
+    line.resample(capture);
+    capture.add_flag("--resume", line.with.stream.resume, "Go on with the run if it exists")
+        ->excludes("--force");
+    choice(capture, "--trigger", line.with.stream.trigger,
+           {{"manual", albedo::Trigger::manual},
+            {"line", albedo::Trigger::line},
+            {"free", albedo::Trigger::free}},
+           "What starts a capture; by default the operator, or a sample changer");
+
+    CLI::App& serve = line.command("simulate", simulate, "Serve a virtual instrument on loopback");
+    line.address(serve);
+    serve.add_option("--listen", line.with.port, "The TCP port; 0 picks a free one")->required();
 }
 
 }  // namespace cli

@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "commands.hpp"
+#include "command_line.hpp"
 #include "terminal.hpp"
 
 namespace cli {
@@ -76,6 +76,14 @@ Result choose_samples(const albedo::Table& table, std::size_t count) {
     result.json["ids"] = chosen.column("id").cells;
     result.text += fmt::format("\nTheir ids: {}", fmt::join(chosen.column("id").cells, ", "));
     return result;
+}
+
+/// One of the two is needed.
+void target_options(CommandLine& line, CLI::App& to) {
+    CLI::Option_group& group = *to.add_option_group("What is predicted");
+    group.add_option("--label", line.with.train.label, "The column of classes");
+    group.add_option("--value", line.with.train.value, "The column of numbers, for a regression");
+    group.require_option(1);
 }
 
 }  // namespace
@@ -179,6 +187,45 @@ Result transfer(const Arguments& arguments) {
             fmt::format("Wrote {}, by {} from {} samples. The spectra differed by {:.3g} RMS, and held-out "
                         "ones now do by {:.3g}.",
                         arguments.out, done.method, done.samples, done.rms_before, done.rms_after)};
+}
+
+void declare_model_commands(CommandLine& line) {
+    CLI::App& fit = line.command("train", train, "Build a model");
+    fit.add_option("input", line.with.inputs, "Tables or runs")->required();
+    target_options(line, fit);
+    line.output(fit, "The model file");
+    fit.add_option("--recipe", line.with.train.recipe, "auto, lda, pls-da, pls or a TOML file")
+        ->capture_default_str();
+    fit.add_option("--group", line.with.train.group, "Rows that share a value in this column stay together");
+    fit.add_option("--ignore", line.with.train.ignore, "A column that is no feature")
+        ->allow_extra_args(false);
+    fit.add_option("--test", line.with.train.test, "Keep rows out to test on: every:3 or random:0.3");
+    line.quantity(fit);
+
+    CLI::App& apply = line.command("predict", predict, "Classify the rows of a table or a run");
+    CLI::App& judge = line.command("evaluate", evaluate, "Judge a model on labelled rows");
+    for (CLI::App* each : {&apply, &judge}) {
+        each->add_option("model", line.with.model)->required();
+        each->add_option("input", line.with.inputs, "Tables or runs")->required();
+        line.resample(*each);
+        line.quantity(*each);
+    }
+    line.output(apply, "A .csv or .h5 file");
+    target_options(line, judge);
+
+    CLI::App& carry = line.command("transfer", transfer, "Make a model serve another instrument");
+    carry.add_option("model", line.with.model);
+    carry.add_option("--from", line.with.input, "A few samples, as the model's own instrument measured them")
+        ->required();
+    carry.add_option("--to", line.with.other, "The same samples on the other instrument");
+    carry.add_option("--out", line.with.out, "The model for that instrument");
+    carry.add_flag("--force", line.with.force, "Overwrite it if it exists");
+    carry.add_option("--method", line.with.transfer.method, "auto, offset or pds")->capture_default_str();
+    carry.add_option("--choose", line.with.count, "Only say which so many of those samples to measure")
+        ->check(CLI::PositiveNumber)
+        ->excludes("--to");
+    line.resample(carry);
+    line.quantity(carry);
 }
 
 }  // namespace cli
