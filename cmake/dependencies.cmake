@@ -16,6 +16,8 @@ pkg_check_modules(tiff REQUIRED libtiff-4>=4.5)
 pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg>=2.1)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus>=3.3)
 pkg_check_modules(usb REQUIRED IMPORTED_TARGET libusb-1.0>=1.0.26)
+pkg_check_modules(pugixml REQUIRED IMPORTED_TARGET pugixml>=1.13)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip>=1.7)
 find_program(FLATC flatc REQUIRED)
 
 # Every user of Eigen must agree on this, since they share its templates.
