@@ -26,13 +26,6 @@ Line fit_line(std::span<const double> x, std::span<const double> y, std::span<co
     return {slope, mean_y - slope * mean_x};
 }
 
-double deviation(std::span<const double> values) {
-    const double level = mean(values);
-    double sum = 0;
-    for (const double value : values) sum += (value - level) * (value - level);
-    return std::sqrt(sum / (static_cast<double>(values.size()) - 1));
-}
-
 double band_position(const Axis& axis, std::span<const double> absorbance, double expected, double fraction) {
     constexpr int side = 600;
     constexpr int searched = side / 3;

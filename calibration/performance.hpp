@@ -18,9 +18,6 @@ struct Line {
 /// By least squares. Without weights each point counts the same.
 Line fit_line(std::span<const double> x, std::span<const double> y, std::span<const double> weights = {});
 
-/// The standard deviation of a sample.
-double deviation(std::span<const double> values);
-
 /// The centre of gravity of the top `fraction` of the absorbance band whose peak lies within 0.7% of
 /// `expected`. NaN if there is none. The axis rises.
 double band_position(const Axis& axis, std::span<const double> absorbance, double expected, double fraction);

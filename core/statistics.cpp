@@ -12,6 +12,13 @@ double mean(std::span<const double> values) {
     return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
 }
 
+double deviation(std::span<const double> values) {
+    const double level = mean(values);
+    double sum = 0;
+    for (const double value : values) sum += (value - level) * (value - level);
+    return std::sqrt(sum / (static_cast<double>(values.size()) - 1));
+}
+
 double quantile(std::vector<double> values, double share) {
     std::erase_if(values, [](double value) { return std::isnan(value); });
     if (values.empty()) return not_a_number;

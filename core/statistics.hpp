@@ -23,6 +23,9 @@ inline std::size_t spread_index(std::size_t probe, std::size_t size) {
 
 double mean(std::span<const double> values);
 
+/// The standard deviation of a sample.
+double deviation(std::span<const double> values);
+
 /// The value that `share` of the others lie below. NaNs are left out; with nothing left the answer is NaN.
 double quantile(std::vector<double> values, double share);
 

@@ -33,7 +33,7 @@ std::vector<double> last_brightness(const calibration::Scans& scans) {
     std::vector<double> levels;
     for (std::size_t index = count - std::min<std::size_t>(count, watched_scans); index < count; ++index) {
         const auto scan = std::span(scans.counts).subspan(index * points, points);
-        levels.push_back(scans.axis.size() > 0 ? mean(scan) : calibration::deviation(scan));
+        levels.push_back(scans.axis.size() > 0 ? mean(scan) : deviation(scan));
     }
     return levels;
 }

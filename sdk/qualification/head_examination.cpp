@@ -14,7 +14,6 @@ namespace albedo::qualification {
 namespace {
 
 using namespace acquisition;
-using calibration::deviation;
 using Values = std::vector<double>;
 
 constexpr int patch_side = 128;

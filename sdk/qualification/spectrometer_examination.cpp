@@ -65,7 +65,7 @@ public:
             const Values found_nm = found.in(AxisUnit::nanometre).values;
             errors.x.push_back(nm);
             errors.y.push_back(mean(found_nm) - nm);
-            spreads.push_back(calibration::deviation(found_nm));
+            spreads.push_back(deviation(found_nm));
         }
         if (spreads.empty())
             return skip({"wavelength_error_nm", "wavelength_repeatability_nm", "axis_scale_error_ppm"},

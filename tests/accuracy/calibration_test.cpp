@@ -33,7 +33,7 @@ SeedFigures seed_figures(Instrument head, std::size_t band, const std::string& s
                 std::lround(seed.centre.y + y) * first.info().width + std::lround(seed.centre.x + x);
             changes.push_back(first.band(band)[i] - stored.band(band)[i]);
         }
-    return {seed.spectrum[band], seed.spectrum[band] * std::sqrt(2) / calibration::deviation(changes)};
+    return {seed.spectrum[band], seed.spectrum[band] * std::sqrt(2) / deviation(changes)};
 }
 
 /// The deviation of each point over 40 kernels of one sample, as an RMS over the points.
@@ -43,7 +43,7 @@ double noise_of(const std::string& address, int scans) {
     for (std::size_t point = 0; point < table.axis.size(); ++point) {
         std::vector<double> values(table.rows());
         for (std::size_t row = 0; row < values.size(); ++row) values[row] = table.row(row)[point];
-        sum += std::pow(calibration::deviation(values), 2);
+        sum += std::pow(deviation(values), 2);
     }
     return std::sqrt(sum / static_cast<double>(table.axis.size()));
 }
