@@ -14,28 +14,30 @@
 namespace albedo::simulation {
 namespace {
 
-constexpr Names<std::size_t, 3> classes{"built-in class", {"amber", "olive", "russet"}};
+/// The seeds, and then what is no seed and comes only when asked for.
+constexpr Names<std::size_t, 5> classes{"built-in class", {"amber", "olive", "russet", "stone", "chaff"}};
+constexpr std::size_t seed_classes = 3;
 
 /// An absorption band, and how strong it is in each class.
 struct Absorber {
     double centre_nm;
     double width_nm;
-    std::array<double, 3> absorbance;
+    std::array<double, 5> absorbance;
     double spread;
 };
 
 constexpr std::array absorbers{
-    Absorber{360, 170, {0.62, 0.66, 0.72}, 0.04},    // browning
-    Absorber{460, 45, {0.26, 0.20, 0.17}, 0.08},     // carotenoid
-    Absorber{540, 60, {0.05, 0.06, 0.16}, 0.15},     // tannin
-    Absorber{665, 28, {0.04, 0.13, 0.05}, 0.22},     // chlorophyll
-    Absorber{1200, 45, {0.10, 0.11, 0.105}, 0.03},   // oil
-    Absorber{1460, 75, {0.27, 0.27, 0.28}, 0.04},    // water
-    Absorber{1725, 40, {0.10, 0.125, 0.105}, 0.05},  // oil
-    Absorber{1935, 55, {0.32, 0.32, 0.33}, 0.04},    // water
-    Absorber{2100, 80, {0.30, 0.28, 0.27}, 0.025},   // starch
-    Absorber{2180, 35, {0.07, 0.07, 0.09}, 0.06},    // protein
-    Absorber{2450, 190, {0.50, 0.50, 0.50}, 0.02},   // the flank of the mid infrared
+    Absorber{360, 170, {0.62, 0.66, 0.72, 0.20, 0.50}, 0.04},   // browning
+    Absorber{460, 45, {0.26, 0.20, 0.17, 0.04, 0.08}, 0.08},    // carotenoid
+    Absorber{540, 60, {0.05, 0.06, 0.16, 0.03, 0.03}, 0.15},    // tannin
+    Absorber{665, 28, {0.04, 0.13, 0.05, 0, 0.02}, 0.22},       // chlorophyll
+    Absorber{1200, 45, {0.10, 0.11, 0.105, 0, 0.05}, 0.03},     // oil
+    Absorber{1460, 75, {0.27, 0.27, 0.28, 0.03, 0.20}, 0.04},   // water
+    Absorber{1725, 40, {0.10, 0.125, 0.105, 0, 0.05}, 0.05},    // oil
+    Absorber{1935, 55, {0.32, 0.32, 0.33, 0.06, 0.22}, 0.04},   // water
+    Absorber{2100, 80, {0.30, 0.28, 0.27, 0, 0.26}, 0.025},     // starch
+    Absorber{2180, 35, {0.07, 0.07, 0.09, 0.04, 0.02}, 0.06},   // protein
+    Absorber{2450, 190, {0.50, 0.50, 0.50, 0.10, 0.40}, 0.02},  // the flank of the mid infrared
 };
 
 /// A natural cubic spline. Beyond its ends it levels off within a few steps.
@@ -117,12 +119,14 @@ Table Samples::invented(std::size_t first, std::size_t count, const Axis& axis) 
     const Axis wavelengths = axis.in(AxisUnit::nanometre);
     for (std::size_t index = first; index < first + count; ++index) {
         Random random{for_samples, seed_, index};
-        const std::size_t kind = only_class_.value_or(random.below(classes.words.size()));
+        const std::size_t kind = only_class_.value_or(random.below(seed_classes));
+        const double variety = kind < seed_classes ? 1 : 3;
         const double scatter = 1 + 0.05 * random.normal();
-        std::vector<double> absorbance(axis.size(), 0.24 + 0.02 * random.normal());
+        std::vector<double> absorbance(
+            axis.size(), (classes.of(kind) == "stone" ? 0.45 : 0.24) + 0.02 * variety * random.normal());
         for (const Absorber& absorber : absorbers) {
             const double strength =
-                scatter * absorber.absorbance.at(kind) * (1 + absorber.spread * random.normal());
+                scatter * absorber.absorbance.at(kind) * (1 + variety * absorber.spread * random.normal());
             for (std::size_t i = 0; i < axis.size(); ++i) {
                 const double distance = (wavelengths.values[i] - absorber.centre_nm) / absorber.width_nm;
                 if (std::abs(distance) < 5) absorbance[i] += strength * std::exp(-distance * distance);
