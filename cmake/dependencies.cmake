@@ -16,15 +16,15 @@ pkg_check_modules(tiff REQUIRED libtiff-4>=4.5)
 pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg>=2.1)
 pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus>=3.3)
 pkg_check_modules(usb REQUIRED IMPORTED_TARGET libusb-1.0>=1.0.26)
+pkg_check_modules(xgboost REQUIRED IMPORTED_TARGET xgboost>=1.7)
 pkg_check_modules(pugixml REQUIRED IMPORTED_TARGET pugixml>=1.13)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip>=1.7)
-find_program(FLATC flatc REQUIRED)
 
 # Every user of Eigen must agree on this, since they share its templates.
 target_compile_definitions(Eigen3::Eigen INTERFACE EIGEN_USE_BLAS)
 target_link_libraries(Eigen3::Eigen INTERFACE PkgConfig::openblas)
 
-# libcsv has no package file, and Debian's one for OpenCV comes only with all of its modules.
+# libcsv and libsvm have no package file, and Debian's one for OpenCV comes only with all of its modules.
 function(albedo_find_plain library header)
     find_library(${library}_LIBRARY ${library} REQUIRED)
     find_path(${library}_INCLUDE_DIR ${header} PATH_SUFFIXES opencv4 REQUIRED)
@@ -35,5 +35,6 @@ function(albedo_find_plain library header)
         INTERFACE_LINK_LIBRARIES "${ARGN}")
 endfunction()
 albedo_find_plain(csv csv.h)
+albedo_find_plain(svm libsvm/svm.h)
 albedo_find_plain(opencv_core opencv2/core.hpp)
 albedo_find_plain(opencv_imgproc opencv2/imgproc.hpp plain::opencv_core)

@@ -20,4 +20,7 @@ inline constexpr const char* resolution = "resolution_per_cm";
 inline constexpr const char* apodisation = "apodisation";
 inline constexpr std::array conditions{instrument, reference_basis, resolution, apodisation};
 
+/// Numbers that each seed has, but that say nothing about what kind of seed it is.
+inline constexpr std::array bookkeeping{"x", "y", "invalid", "confidence", "predicted_value"};
+
 }  // namespace albedo::columns

@@ -1,9 +1,7 @@
-#include <cmath>
-#include <map>
-
 #include <fmt/format.h>
 
 #include "command_line.hpp"
+#include "model_results.hpp"
 #include "terminal.hpp"
 
 namespace cli {
@@ -23,46 +21,31 @@ albedo::Table read_inputs(const Arguments& arguments, const std::vector<std::str
     return all;
 }
 
-std::string percent(double share) {
-    return std::isnan(share) ? "-" : fmt::format("{:.1f}%", 100 * share);
+/// What only these commands take.
+struct ModelOptions {
+    std::string references;
+    bool scores = false;
+    std::string preprocessed;
+};
+
+/// With the column to be predicted, if that is in a second file.
+albedo::Table read_known(const Arguments& arguments, const ModelOptions& options) {
+    albedo::Table table = read_inputs(arguments, arguments.inputs);
+    if (options.references.empty()) return table;
+    const albedo::TrainOptions& train = arguments.train;
+    return albedo::with_references(std::move(table), albedo::read_table(options.references),
+                                   train.value.empty() ? train.label : train.value);
 }
 
-Result describe_regression(const albedo::ModelInfo& model) {
-    Result result{{{"value", model.value}, {"rmsecv", model.rmsecv}},
-                  fmt::format("It predicts {}, with an RMS error of {:.4g} in cross-validation on {} rows.",
-                              model.value, model.rmsecv, model.training_rows)};
-    if (model.test_rows == 0) return result;
-    result.json.update({{"rmsep", model.rmsep}, {"test_rows", model.test_rows}});
-    result.text += fmt::format("\nOn {} test rows it is {:.4g}.", model.test_rows, model.rmsep);
-    return result;
-}
-
-Result describe_classifier(const albedo::ModelInfo& model) {
-    Result result{{{"cv_accuracy", model.cv_accuracy}, {"classes", model.classes}},
-                  fmt::format("{} classes; {} right in cross-validation on {} rows.", model.classes.size(),
-                              percent(model.cv_accuracy), model.training_rows)};
-    if (model.test_rows == 0) return result;
-    result.json.update({{"test_accuracy", model.test_accuracy},
-                        {"test_correct", model.test_correct},
-                        {"test_rows", model.test_rows}});
-    result.text += fmt::format("\n{} of {} test rows right ({}).", model.test_correct, model.test_rows,
-                               percent(model.test_accuracy));
-    return result;
-}
-
-Result evaluate_values(const albedo::Model& model, const albedo::Table& input, const Arguments& arguments) {
-    const albedo::ValueErrors errors =
-        model.evaluate_values(input, arguments.train.value, {arguments.resample});
-    say_notes(errors.warnings);
-    return {
-        {{"rmsep", errors.rmsep},
-         {"bias", errors.bias},
-         {"unknown_share", errors.unknown_share},
-         {"invalid", errors.invalid},
-         {"rows", errors.rows},
-         {"warnings", errors.warnings}},
-        fmt::format("On {} rows the RMS error is {:.4g}, and the bias {:+.4g}; {} unknown, {} invalid.",
-                    errors.rows, errors.rmsep, errors.bias, percent(errors.unknown_share), errors.invalid)};
+void add_scores(albedo::Table& table, const albedo::Predictions& predictions,
+                const std::vector<std::string>& classes) {
+    for (const auto& [name, member] : {std::pair("probability_of_", &albedo::Prediction::probabilities),
+                                       std::pair("score_of_", &albedo::Prediction::scores)})
+        for (std::size_t index = 0; index < classes.size(); ++index) {
+            albedo::Column& column = table.columns.emplace_back(albedo::Column{name + classes[index]});
+            for (const albedo::Prediction& row : predictions.rows)
+                column.cells.push_back((row.*member).empty() ? "" : fmt::format("{}", (row.*member)[index]));
+        }
 }
 
 Result choose_samples(const albedo::Table& table, std::size_t count) {
@@ -99,32 +82,26 @@ void LabelCounts::report(Result& result) const {
     for (const auto& [label, count] : counts) result.text += fmt::format("\n{:>8} {}", count, label);
 }
 
-Result describe_model(const albedo::ModelInfo& model) {
-    Result result = model.classes.empty() ? describe_regression(model) : describe_classifier(model);
-    result.json.update({{"training_rows", model.training_rows},
-                        {"features", model.features},
-                        {"recipe", model.recipe},
-                        {"notes", model.notes}});
-    result.text = model.recipe + '\n' + result.text;
-    say_notes(model.notes);
-    return result;
-}
-
-Result train(const Arguments& arguments) {
+Result train(const Arguments& arguments, const ModelOptions& own) {
     albedo::check_output(arguments.out, arguments.force);
     albedo::TrainOptions options = arguments.train;
+    options.report = arguments.report;
+    options.overwrite = arguments.force;
     options.progress = progress_bar("Training");
-    const auto model = albedo::Model::train(read_inputs(arguments, arguments.inputs), options);
+    const auto model = albedo::Model::train(read_known(arguments, own), options);
     model.save(arguments.out, arguments.force);
     return describe_model(model.info());
 }
 
-Result predict(const Arguments& arguments) {
+Result predict(const Arguments& arguments, const ModelOptions& own) {
     albedo::check_output(arguments.out, arguments.force);
     const auto model = albedo::Model::load(arguments.model);
     const albedo::Table input = read_inputs(arguments, arguments.inputs);
     const albedo::Predictions predictions = model.predict(input, {arguments.resample});
-    const albedo::Table table = predictions.table();
+    albedo::Table table = predictions.table();
+    if (own.scores) add_scores(table, predictions, model.info().classes);
+    if (!own.preprocessed.empty())
+        albedo::write_table(model.preprocess(input, {arguments.resample}), own.preprocessed, arguments.force);
     say_notes(input.notes);
     say_notes(predictions.warnings);
     albedo::write_table(table, arguments.out, arguments.force);
@@ -134,36 +111,13 @@ Result predict(const Arguments& arguments) {
     return result;
 }
 
-Result evaluate(const Arguments& arguments) {
+Result evaluate(const Arguments& arguments, const ModelOptions& own) {
     const auto model = albedo::Model::load(arguments.model);
-    const albedo::Table input = read_inputs(arguments, arguments.inputs);
+    const albedo::Table input = read_known(arguments, own);
     say_notes(input.notes);
-    if (!arguments.train.value.empty()) return evaluate_values(model, input, arguments);
-    const albedo::Evaluation figures = model.evaluate(input, arguments.train.label, {arguments.resample});
-    say_notes(figures.warnings);
-    constexpr auto line = "\n{:>8} {:>10} {:>12} {:>12} {:>7}  {}";
-    Result result{{{"accuracy", figures.accuracy},
-                   {"kappa", figures.kappa},
-                   {"unknown_share", figures.unknown_share},
-                   {"invalid_share", figures.invalid_share},
-                   {"rows", figures.rows},
-                   {"warnings", figures.warnings}},
-                  fmt::format("{} of {} rows right; kappa {:.3f}; {} unknown, {} invalid.\n",
-                              percent(figures.accuracy), figures.rows, figures.kappa,
-                              percent(figures.unknown_share), percent(figures.invalid_share)) +
-                      fmt::format(line, "rows", "precision", "sensitivity", "specificity", "F1", "class")};
-    for (const albedo::ClassFigures& each : figures.classes) {
-        result.json["classes"].push_back({{"name", each.name},
-                                          {"rows", each.rows},
-                                          {"precision", each.precision},
-                                          {"sensitivity", each.sensitivity},
-                                          {"specificity", each.specificity},
-                                          {"f1", each.f1}});
-        result.json["confusion"].push_back(each.taken_for);
-        result.text += fmt::format(line, each.rows, percent(each.precision), percent(each.sensitivity),
-                                   percent(each.specificity), percent(each.f1), each.name);
-    }
-    return result;
+    return arguments.train.value.empty()
+               ? describe_evaluation(model.evaluate(input, arguments.train.label, {arguments.resample}))
+               : describe_errors(model.evaluate_values(input, arguments.train.value, {arguments.resample}));
 }
 
 Result transfer(const Arguments& arguments) {
@@ -190,20 +144,31 @@ Result transfer(const Arguments& arguments) {
 }
 
 void declare_model_commands(CommandLine& line) {
-    CLI::App& fit = line.command("train", train, "Build a model");
+    auto& own = line.keep<ModelOptions>();
+    const auto with_own = [&own](auto run) {
+        return [&own, run](const Arguments& arguments) { return run(arguments, own); };
+    };
+    CLI::App& fit = line.command("train", with_own(train), "Build a model");
     fit.add_option("input", line.with.inputs, "Tables or runs")->required();
     target_options(line, fit);
     line.output(fit, "The model file");
-    fit.add_option("--recipe", line.with.train.recipe, "auto, lda, pls-da, pls or a TOML file")
+    fit.add_option("--recipe", line.with.train.recipe,
+                   "auto, sweet-corn, medicago, chickpea, lda, pls-da, pls or a TOML file")
         ->capture_default_str();
     fit.add_option("--group", line.with.train.group, "Rows that share a value in this column stay together");
     fit.add_option("--ignore", line.with.train.ignore, "A column that is no feature")
         ->allow_extra_args(false);
     fit.add_option("--test", line.with.train.test, "Keep rows out to test on: every:3 or random:0.3");
+    fit.add_option("--features", line.with.train.features, "spectral, shape (the numeric columns) or all");
+    fit.add_option("--keep", line.with.train.keep,
+                   "Save a model with this name in the recipe's table; may be repeated")
+        ->allow_extra_args(false);
+    fit.add_option("--report", line.with.report,
+                   "An HTML page about the data, the model and all that was tried");
     line.quantity(fit);
 
-    CLI::App& apply = line.command("predict", predict, "Classify the rows of a table or a run");
-    CLI::App& judge = line.command("evaluate", evaluate, "Judge a model on labelled rows");
+    CLI::App& apply = line.command("predict", with_own(predict), "Classify the rows of a table or a run");
+    CLI::App& judge = line.command("evaluate", with_own(evaluate), "Judge a model on labelled rows");
     for (CLI::App* each : {&apply, &judge}) {
         each->add_option("model", line.with.model)->required();
         each->add_option("input", line.with.inputs, "Tables or runs")->required();
@@ -211,7 +176,13 @@ void declare_model_commands(CommandLine& line) {
         line.quantity(*each);
     }
     line.output(apply, "A .csv or .h5 file");
+    apply.add_flag("--scores", own.scores, "Add each class's probability and score");
+    apply.add_option("--preprocessed", own.preprocessed,
+                     "Also write the rows as the model's last step sees them");
     target_options(line, judge);
+    for (CLI::App* each : {&fit, &judge})
+        each->add_option("--references", own.references,
+                         "A table that has the column to be predicted, by seed id");
 
     CLI::App& carry = line.command("transfer", transfer, "Make a model serve another instrument");
     carry.add_option("model", line.with.model);

@@ -1,8 +1,38 @@
+# This folder also builds alone, for a device that needs nothing else of Albedo.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    cmake_minimum_required(VERSION 3.25)
+    project(albedo-predict LANGUAGES CXX)
+    set(CMAKE_CXX_STANDARD 20)
+    set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+    include(../../cmake/module.cmake)
+endif()
+
+# FlatBuffers and Boost.CRC are only headers, and so is Highway where it need not choose an instruction set.
+find_program(FLATC flatc REQUIRED)
+find_path(FLATBUFFERS_HEADERS flatbuffers/flatbuffers.h REQUIRED)
+find_path(BOOST_HEADERS boost/crc.hpp REQUIRED)
+find_path(HIGHWAY_HEADERS hwy/highway.h REQUIRED)
+
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 add_custom_command(OUTPUT ${generated}/model_generated.h DEPENDS model.fbs
     COMMAND ${FLATC} --cpp --gen-object-api --scoped-enums -o ${generated} ${CMAKE_CURRENT_SOURCE_DIR}/model.fbs)
 
-albedo_module(predict
-    SOURCES kernels.cpp operators.cpp predictor.cpp ${generated}/model_generated.h
-    PRIVATE Boost::headers PkgConfig::highway)
-target_include_directories(albedo_predict SYSTEM PUBLIC ${generated} ${flatbuffers_INCLUDE_DIRS})
+albedo_module(predict SOURCES c_api.cpp kernels.cpp operators.cpp predictor.cpp runner.cpp ${generated}/model_generated.h)
+target_include_directories(albedo_predict PUBLIC include)
+target_include_directories(albedo_predict SYSTEM PUBLIC ${generated} ${FLATBUFFERS_HEADERS} PRIVATE ${BOOST_HEADERS} ${HIGHWAY_HEADERS})
+set_target_properties(albedo_predict PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    find_library(HIGHWAY_LIBRARY hwy REQUIRED)
+    target_link_libraries(albedo_predict PRIVATE ${HIGHWAY_LIBRARY})
+else()
+    target_compile_definitions(albedo_predict PRIVATE HWY_COMPILE_ONLY_STATIC)
+endif()
+
+# What programs link: the C API alone.
+add_library(albedo_runtime SHARED $<TARGET_OBJECTS:albedo_predict>)
+add_library(albedo::predict ALIAS albedo_runtime)
+target_include_directories(albedo_runtime INTERFACE include)
+target_link_libraries(albedo_runtime PRIVATE ${HIGHWAY_LIBRARY})
+set_target_properties(albedo_runtime PROPERTIES OUTPUT_NAME albedo-predict SOVERSION 0 LINKER_LANGUAGE CXX
+    PUBLIC_HEADER include/albedo/predict.h)
+install(TARGETS albedo_runtime PUBLIC_HEADER DESTINATION include/albedo)

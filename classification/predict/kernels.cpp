@@ -7,6 +7,7 @@
 #define HWY_TARGET_INCLUDE "predict/kernels.cpp"
 #include <hwy/foreach_target.h>
 // Only after foreach_target.h.
+#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
@@ -60,6 +61,24 @@ void multiply_rows(Values matrix, Values in, std::span<double> out) {
     }
 }
 
+void separate_rows(Values points, Values in, std::span<double> out) {
+    for (std::size_t row = 0; row < out.size(); ++row) {
+        const double* point = &points[row * in.size()];
+        out[row] = accumulate(in.size(), [&](auto tag, std::size_t i, auto total) HWY_ATTR {
+            const auto difference = hn::Sub(hn::LoadU(tag, point + i), hn::LoadU(tag, &in[i]));
+            return hn::MulAdd(difference, difference, total);
+        });
+    }
+}
+
+void decay_values(Values in, double factor, std::span<double> out) {
+    generate(out, [&](auto tag, std::size_t i) HWY_ATTR {
+        // Further down lie numbers that are slow to compute with, and as good as 0.
+        return hn::Exp(tag,
+                       hn::Max(hn::Mul(hn::LoadU(tag, &in[i]), hn::Set(tag, factor)), hn::Set(tag, -60.0)));
+    });
+}
+
 double sum_values(Values values) {
     return accumulate(values.size(), [&](auto tag, std::size_t i, auto total)
                                          HWY_ATTR { return hn::Add(hn::LoadU(tag, &values[i]), total); });
@@ -88,6 +107,8 @@ HWY_AFTER_NAMESPACE();
 namespace albedo::predict {
 
 HWY_EXPORT(multiply_rows);
+HWY_EXPORT(separate_rows);
+HWY_EXPORT(decay_values);
 HWY_EXPORT(sum_values);
 HWY_EXPORT(slide_weights);
 HWY_EXPORT(stretch_values);
@@ -102,6 +123,14 @@ void slide(Values weights, Values in, std::span<double> out) {
 
 void stretch(Values in, double shift, double factor, double level, std::span<double> out) {
     HWY_DYNAMIC_DISPATCH(stretch_values)(in, shift, factor, level, out);
+}
+
+void separate(Values points, Values in, std::span<double> out) {
+    HWY_DYNAMIC_DISPATCH(separate_rows)(points, in, out);
+}
+
+void decay(Values in, double factor, std::span<double> out) {
+    HWY_DYNAMIC_DISPATCH(decay_values)(in, factor, out);
 }
 
 double sum(Values values) {

@@ -16,6 +16,12 @@ void slide(Values weights, Values in, std::span<double> out);
 /// out = (in - shift) * factor + level
 void stretch(Values in, double shift, double factor, double level, std::span<double> out);
 
+/// out[i] is the squared distance of `in` from row i of `points`.
+void separate(Values points, Values in, std::span<double> out);
+
+/// out = exp(factor * in), for products that are not above 0.
+void decay(Values in, double factor, std::span<double> out);
+
 double sum(Values values);
 double dot(Values a, Values b);
 

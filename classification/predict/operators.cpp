@@ -1,7 +1,10 @@
 #include "predict/operators.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <limits>
+#include <numeric>
 
 namespace albedo::predict {
 namespace {
@@ -96,6 +99,150 @@ void run(const Distances& op, Values in, Output out) {
     }
 }
 
+bool sound(const Separations& op, std::size_t in, std::size_t out) {
+    return view(op.points()).size() == in * out;
+}
+
+void run(const Separations& op, Values in, Output out) {
+    separate(view(op.points()), in, out);
+}
+
+bool sound(const Angles& op, std::size_t in, std::size_t out) {
+    return view(op.directions()).size() == in * out;
+}
+
+void run(const Angles& op, Values in, Output out) {
+    multiply(view(op.directions()), in, out);
+    const double length = std::sqrt(dot(in, in));
+    for (double& value : out) value = -std::acos(length == 0 ? 0 : std::clamp(value / length, -1.0, 1.0));
+}
+
+bool sound(const Kernel& op, std::size_t in, std::size_t out) {
+    return in == out && op.shape() <= Shape::MAX && op.gamma() >= 0;
+}
+
+void run(const Kernel& op, Values in, Output out) {
+    if (op.shape() == Shape::rbf) return decay(in, -op.gamma(), out);
+    stretch(in, 0, op.gamma(), op.offset(), out);
+    const int degree = op.degree();
+    if (op.shape() == Shape::sigmoid)
+        for (double& value : out) value = std::tanh(value);
+    else
+        for (double& value : out) {
+            const double base = value;
+            for (int power = 1; power < degree; ++power) value *= base;
+        }
+}
+
+bool sound(const Duels& op, std::size_t in, std::size_t out) {
+    const auto counts = view(op.counts());
+    return counts.size() == out && std::accumulate(counts.begin(), counts.end(), std::size_t{0}) == in &&
+           view(op.coefficients()).size() == (out - 1) * in &&
+           view(op.biases()).size() == out * (out - 1) / 2;
+}
+
+void run(const Duels& op, Values in, Output out) {
+    const auto counts = view(op.counts());
+    const auto part = [&](std::size_t opponent, std::size_t first, std::size_t count) {
+        return count == 0 ? 0
+                          : dot(view(op.coefficients()).subspan(opponent * in.size() + first, count),
+                                in.subspan(first, count));
+    };
+    std::ranges::fill(out, HUGE_VAL);
+    const double* bias = view(op.biases()).data();
+    for (std::size_t a = 0, first_a = 0; a < out.size(); first_a += counts[a++])
+        for (std::size_t b = a + 1, first_b = first_a + counts[a]; b < out.size(); first_b += counts[b++]) {
+            const double margin = part(b - 1, first_a, counts[a]) + part(a, first_b, counts[b]) + *bias++;
+            out[a] = std::min(out[a], margin);
+            out[b] = std::min(out[b], -margin);
+        }
+}
+
+bool sound(const Neighbours& op, std::size_t in, std::size_t out) {
+    const auto classes = view(op.classes());
+    return op.count() > 0 && op.count() <= in && classes.size() == in && std::ranges::max(classes) < out &&
+           out <= in;
+}
+
+void run(const Neighbours& op, Values in, Output out) {
+    std::array<std::uint32_t, 256> space{};
+    const auto nearest = std::span(space).first(op.count());
+    for (std::uint32_t i = 0; i < in.size(); ++i) {
+        if (i >= nearest.size() && !(in[i] < in[nearest.back()])) continue;
+        std::size_t place = std::min<std::size_t>(i, nearest.size() - 1);
+        for (; place > 0 && in[i] < in[nearest[place - 1]]; --place) nearest[place] = nearest[place - 1];
+        nearest[place] = i;
+    }
+    std::ranges::fill(out, 0);
+    const double least = in[nearest.front()];
+    for (const std::uint32_t i : nearest)
+        out[view(op.classes())[i]] += op.weighted() && in[i] > least ? least / in[i] : 1;
+    stretch(out, 0, 1 / sum(out), 0, out);
+}
+
+bool sound(const Curves& op, std::size_t in, std::size_t out) {
+    const std::size_t values = view(op.values()).size();
+    return view(op.lowest()).size() == in && view(op.step()).size() == in && values % (in * out) == 0 &&
+           values / (in * out) >= 2;
+}
+
+void run(const Curves& op, Values in, Output out) {
+    const auto values = view(op.values());
+    const std::size_t steps = values.size() / (in.size() * out.size());
+    std::ranges::fill(out, 0);
+    for (std::size_t i = 0; i < in.size(); ++i) {
+        const double place = std::fmin(std::fmax((in[i] - view(op.lowest())[i]) / view(op.step())[i], 0),
+                                       static_cast<double>(steps - 1));
+        const std::size_t below = std::min(static_cast<std::size_t>(place), steps - 2);
+        const auto pair = values.subspan((i * steps + below) * out.size());
+        for (std::size_t k = 0; k < out.size(); ++k)
+            out[k] += pair[k] + (place - static_cast<double>(below)) * (pair[out.size() + k] - pair[k]);
+    }
+}
+
+bool sound(const Tail& op, std::size_t in, std::size_t out) {
+    return in == 1 && out == 1 && op.halves() > 0;
+}
+
+/// The chance is the sum of the first `halves` terms of a Poisson distribution.
+void run(const Tail& op, Values in, Output out) {
+    const double half = std::max(in[0], 0.0) / 2;
+    double logarithm = -half;
+    double last_share = 1;
+    for (int i = 1; i < op.halves(); ++i) {
+        const double term = last_share * half / i;
+        logarithm += std::log1p(term);
+        last_share = term / (1 + term);
+    }
+    out[0] = logarithm;
+}
+
+bool sound(const Trees& op, std::size_t in, std::size_t out) {
+    const std::size_t count = flatbuffers::VectorLength(op.forks());
+    const auto roots = view(op.roots());
+    if (roots.size() < out || std::ranges::max(roots) >= count) return false;
+    for (std::uint32_t index = 0; index < count; ++index) {
+        const Fork& fork = *op.forks()->Get(index);
+        const auto later = [&](std::uint32_t other) { return other > index && other < count; };
+        if (fork.below() != 0 && !(fork.input() < in && later(fork.below()) && later(fork.otherwise())))
+            return false;
+    }
+    return true;
+}
+
+void run(const Trees& op, Values in, Output out) {
+    // The trees were grown on single-precision values.
+    constexpr double widest = std::numeric_limits<float>::max();
+    const auto narrow = [&](std::size_t i) { return static_cast<float>(std::clamp(in[i], -widest, widest)); };
+    std::ranges::fill(out, 0);
+    for (std::size_t tree = 0; const std::uint32_t root : view(op.roots())) {
+        const Fork* fork = op.forks()->Get(root);
+        while (fork->below() != 0)
+            fork = op.forks()->Get(narrow(fork->input()) < fork->value() ? fork->below() : fork->otherwise());
+        out[tree++ % out.size()] += fork->value();
+    }
+}
+
 /// False for an operator that this release does not know.
 template <class Visitor>
 bool visit(const Node& node, Visitor visitor) {
@@ -104,7 +251,9 @@ bool visit(const Node& node, Visitor visitor) {
     };
     return as(node.operation_as_Resample(), node.operation_as_Filter(), node.operation_as_Normalise(),
               node.operation_as_Scale(), node.operation_as_Affine(), node.operation_as_Softmax(),
-              node.operation_as_Distances());
+              node.operation_as_Distances(), node.operation_as_Separations(), node.operation_as_Angles(),
+              node.operation_as_Kernel(), node.operation_as_Duels(), node.operation_as_Neighbours(),
+              node.operation_as_Curves(), node.operation_as_Tail(), node.operation_as_Trees());
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ std::span<const T> view(const flatbuffers::Vector<T>* list) {
     return list ? std::span(list->data(), list->size()) : std::span<const T>();
 }
 
-/// Whether `apply` stays within bounds for an input of this size.
+/// Whether `apply` stays within bounds for an input of this size. A `Join` is the runner's to do.
 bool is_sound(const schema::Node& node, std::size_t input_size);
 
 /// `out` has the node's size, and does not overlap `in`.

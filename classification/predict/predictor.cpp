@@ -16,52 +16,66 @@ std::uint32_t checksum(std::string_view bytes) {
 
 std::variant<Predictor, Problem> Predictor::open(std::string_view file) {
     std::uint32_t stored = 0;
-    if (reinterpret_cast<std::uintptr_t>(file.data()) % alignof(double) != 0) return Problem::misaligned;
-    if (file.size() < 16 || !schema::ModelBufferHasIdentifier(file.data())) return Problem::not_a_model;
+    if (reinterpret_cast<std::uintptr_t>(file.data()) % alignof(double) != 0) return ALBEDO_MODEL_UNREADABLE;
+    if (file.size() < 16 || !schema::ModelBufferHasIdentifier(file.data())) return ALBEDO_MODEL_OTHER_FILE;
     const std::string_view body = file.substr(0, file.size() - sizeof stored);
     std::memcpy(&stored, file.substr(body.size()).data(), sizeof stored);
-    if (body.size() >= FLATBUFFERS_MAX_BUFFER_SIZE || stored != checksum(body)) return Problem::damaged;
+    if (body.size() >= FLATBUFFERS_MAX_BUFFER_SIZE || stored != checksum(body)) return ALBEDO_MODEL_DAMAGED;
 
     flatbuffers::Verifier verifier(reinterpret_cast<const std::uint8_t*>(body.data()), body.size());
-    if (!schema::VerifyModelBuffer(verifier)) return Problem::damaged;
-    Predictor predictor(*schema::GetModel(body.data()));
-    if (predictor.model().version() > format_version) return Problem::too_new;
-    if (!predictor.lay_out()) return Problem::damaged;
+    if (!schema::VerifyModelBuffer(verifier)) return ALBEDO_MODEL_DAMAGED;
+    const schema::Model& model = *schema::GetModel(body.data());
+    if (model.version() > format_version) return ALBEDO_MODEL_TOO_NEW;
+    const schema::Input& input = *model.input();
+    auto runner = Runner::lay_out(*model.nodes(),
+                                  view(input.axis()).size() + flatbuffers::VectorLength(input.features()));
+    if (!runner) return ALBEDO_MODEL_DAMAGED;
+    Predictor predictor(model, std::move(*runner));
+    if (!predictor.is_whole()) return ALBEDO_MODEL_DAMAGED;
+    if (!predictor.passes_check()) return ALBEDO_MODEL_DISAGREES;
     return predictor;
 }
 
-bool Predictor::lay_out() {
-    const schema::Input& input = *model_->input();
-    ends_ = {view(input.axis()).size() + flatbuffers::VectorLength(input.features())};
-    if (input_size() == 0) return false;
-    for (const schema::Node* node : *model_->nodes()) {
-        if (node->source() >= ends_.size() || !is_sound(*node, size_of(node->source()))) return false;
-        ends_.push_back(ends_.back() + node->size());
-    }
+bool Predictor::is_whole() const {
+    const std::size_t outputs = std::max(model_->classes()->size(), 1U);
     const auto gives = [&](std::size_t node, std::size_t size) {
-        return node < ends_.size() && size_of(node) == size;
+        return size > 0 && runner_.size_of(node) == size;
     };
-    return gives(model_->output(), std::max(model_->classes()->size(), 1U)) &&
-           gives(model_->distances(), view(model_->limits()).size());
+    return gives(0, view(model_->check_input()).size()) && gives(model_->output(), outputs) &&
+           gives(model_->scores(), outputs) && gives(model_->distances(), view(model_->limits()).size()) &&
+           prepared_size() > 0;
+}
+
+bool Predictor::passes_check() const {
+    std::vector<double> scratch(scratch_size());
+    const Values expected = view(model_->check_scores());
+    if (expected.empty()) return false;
+    // Processors round sums in different orders.
+    const double tolerance = 1e-5 * (1 + std::sqrt(dot(expected, expected)));
+    return std::ranges::equal(predict(view(model_->check_input()), scratch).scores, expected,
+                              [&](double a, double b) { return std::abs(a - b) <= tolerance; });
 }
 
 Outcome Predictor::predict(Values input, std::span<double> scratch) const {
     if (!std::isfinite(sum(input))) return {};
-    const auto space = [&](std::size_t node) {
-        return scratch.subspan(ends_[node - 1] - input_size(), size_of(node));
-    };
-    const auto output = [&](std::size_t node) { return node == 0 ? input : space(node); };
-    for (std::size_t index = 1; const schema::Node* node : *model_->nodes())
-        apply(*node, output(node->source()), space(index++));
+    runner_.run(input, scratch);
+    const auto output = [&](std::size_t node) { return runner_.output(node, input, scratch); };
+    const Values scores = output(model_->scores());
+    if (!std::isfinite(sum(scores))) return {};
 
-    const Values probabilities = output(model_->output());
-    const auto best = std::ranges::max_element(probabilities);
-    if (std::isnan(*best)) return {};
     const bool usual =
         std::ranges::equal(output(model_->distances()), view(model_->limits()), std::less_equal());
-    const Verdict verdict = usual ? Verdict::known : Verdict::unknown;
-    if (model_->classes()->size() == 0) return {.verdict = verdict, .value = *best};
-    return {verdict, static_cast<std::size_t>(best - probabilities.begin()), *best};
+    Outcome outcome{.verdict = usual ? Verdict::known : Verdict::unknown,
+                    .scores = scores,
+                    .prepared = output(model_->prepared())};
+    if (model_->classes()->size() == 0) {
+        outcome.value = scores.front();
+    } else {
+        outcome.probabilities = output(model_->output());
+        outcome.best = static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
+        outcome.confidence = outcome.probabilities[outcome.best];
+    }
+    return outcome;
 }
 
 }  // namespace albedo::predict

@@ -5,10 +5,11 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <variant>
-#include <vector>
 
-#include "predict/operators.hpp"
+#include "albedo/predict.h"
+#include "predict/runner.hpp"
 
 namespace albedo::predict {
 
@@ -17,14 +18,20 @@ inline constexpr std::uint32_t format_version = 1;
 /// The CRC-32 that ends a model file.
 std::uint32_t checksum(std::string_view bytes);
 
-enum class Problem { not_a_model, damaged, too_new, misaligned };
+/// Why a file is refused.
+using Problem = albedo_model_status;
+
 enum class Verdict { known, unknown, invalid };
 
+/// If the verdict is `invalid`, the rest has no meaning. The spans lie in the input or the scratch memory.
 struct Outcome {
     Verdict verdict = Verdict::invalid;
-    std::size_t best = 0;  ///< Has no meaning if the verdict is `invalid`.
+    std::size_t best = 0;
     double confidence = 0;
     double value = 0;  ///< Of a regression, in place of those two.
+    Values probabilities{};
+    Values scores{};
+    Values prepared{};  ///< What the classifier saw.
 };
 
 /// Many threads may predict at once, each with its own scratch memory.
@@ -34,20 +41,21 @@ public:
     static std::variant<Predictor, Problem> open(std::string_view file);
 
     const schema::Model& model() const { return *model_; }
-    std::size_t input_size() const { return ends_.front(); }
-    std::size_t scratch_size() const { return ends_.back() - ends_.front(); }
+    std::size_t input_size() const { return runner_.size_of(0); }
+    std::size_t prepared_size() const { return runner_.size_of(model_->prepared()); }
+    std::size_t scratch_size() const { return runner_.scratch_size(); }
 
     /// An input with a value that is not finite is `invalid`.
     Outcome predict(Values input, std::span<double> scratch) const;
 
 private:
-    explicit Predictor(const schema::Model& model) : model_(&model) {}
+    Predictor(const schema::Model& model, Runner runner) : model_(&model), runner_(std::move(runner)) {}
 
-    bool lay_out();
-    std::size_t size_of(std::size_t node) const { return ends_[node] - (node == 0 ? 0 : ends_[node - 1]); }
+    bool is_whole() const;
+    bool passes_check() const;
 
     const schema::Model* model_;
-    std::vector<std::size_t> ends_;  ///< Of the input and of each node's output, if they lay side by side.
+    Runner runner_;
 };
 
 }  // namespace albedo::predict

@@ -8,9 +8,9 @@ foreach(recipe IN LISTS recipes)
 endforeach()
 file(CONFIGURE OUTPUT built_in_recipes.inc CONTENT "@entries@" @ONLY)
 
+file(GLOB sources CONFIGURE_DEPENDS *.cpp steps/*.cpp)
 albedo_module(train
-    SOURCES dataset.cpp discriminants.cpp graph.cpp novelty.cpp preprocessing.cpp recipe.cpp search.cpp splits.cpp
-            steps.cpp train.cpp transfer.cpp
+    SOURCES ${sources}
     PUBLIC albedo_core albedo_predict Eigen3::Eigen
-    PRIVATE PkgConfig::toml)
+    PRIVATE Boost::headers nlohmann_json::nlohmann_json PkgConfig::highway PkgConfig::toml PkgConfig::xgboost plain::svm)
 target_include_directories(albedo_train PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -8,68 +8,42 @@
 
 #include "core/columns.hpp"
 #include "core/fail.hpp"
+#include "core/names.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
+#include "train/features.hpp"
+#include "train/groups.hpp"
 
 namespace albedo::train {
 namespace {
 
 using Notes = std::vector<std::string>;
 
-/// Also with thousands separators, a no-break space among them.
-bool looks_numeric(const std::string& cell) {
-    return parse_number(cell) ||
-           (!cell.empty() &&
-            cell.find_first_not_of("0123456789,.' \xC2\xA0\xE2\x80\xAF") == std::string::npos);
-}
+enum class FeatureSet { spectral, shape, all };
+constexpr Names<FeatureSet, 3> feature_sets{"set of features", {"spectral", "shape", "all"}};
 
-/// Its last word says so, or its values count up or down as no measurement does.
-bool is_identifier(const std::string& name, const std::vector<double>& values) {
-    static const std::set<std::string> words{"",       "id",      "index",   "idx",    "no",        "nr",
-                                             "number", "num",     "#",       "sample", "seed",      "row",
-                                             "tray",   "capture", "lot",     "batch",  "replicate", "rep",
-                                             "time",   "date",    "trigger", "x",      "y"};
-    std::string text = lower(name);
-    if (text.ends_with('.')) text.pop_back();
-    if (words.contains(text.substr(text.find_last_of(" _.-") + 1)) || text.starts_with("unnamed") ||
-        name.ends_with("ID") || name.ends_with("Id"))
-        return true;
-    const auto whole = [](double value) { return value == std::floor(value); };
-    return values.size() > 2 && std::ranges::all_of(values, whole) &&
-           (std::ranges::adjacent_find(values, std::greater_equal()) == values.end() ||
-            std::ranges::adjacent_find(values, std::less_equal()) == values.end());
-}
-
-std::vector<std::string> choose_features(const Table& table, const Job& job, Notes& notes) {
+void choose_input(schema::InputT& input, const Table& table, const Job& job, Notes& notes) {
     std::set<const Column*> excluded{&table.column(job.label)};
     if (!job.group.empty()) excluded.insert(&table.column(job.group));
     for (const std::string& name : job.ignore) excluded.insert(&table.column(name));
-    if (table.axis.size() > 0) return {};
-
-    std::vector<std::string> features;
-    std::vector<std::string> set_aside;
-    for (const Column& column : table.columns) {
-        if (excluded.contains(&column)) continue;
-        std::vector<double> values;
-        for (const std::string& cell : column.cells)
-            if (const auto value = parse_number(cell)) values.push_back(*value);
-        // A column of numbers that are written in another way is then refused, and not taken for text.
-        const bool numeric =
-            std::ranges::count_if(column.cells, looks_numeric) * 2 > std::ssize(column.cells);
-        const bool is_feature = numeric && !is_identifier(column.name, values);
-        (is_feature ? features : set_aside).push_back(column.name);
-    }
-    if (!set_aside.empty()) notes.push_back("Set aside as identifiers or text: " + join(set_aside) + ".");
-    if (features.empty())
-        fail(ErrorCode::training, "the table has no spectra and no numeric columns to learn from");
-    return features;
+    const FeatureSet set = feature_sets.parse(job.recipe.features);
+    const Axis axis = set == FeatureSet::shape ? Axis() : table.axis;
+    input.axis_unit = unit_name(axis.unit);
+    input.axis = axis.values;
+    input.quantity = quantity_name(table.quantity);
+    if (set != FeatureSet::spectral || axis.size() == 0)
+        input.features = choose_features(table, excluded, notes);
+    if (input.features.empty() && axis.size() == 0)
+        fail(ErrorCode::training, "the table has {}no numeric columns to learn from",
+             table.axis.size() == 0 ? "no spectra and " : "");
 }
 
-Matrix values_of(const Table& table, const std::vector<std::string>& features) {
-    if (features.empty()) return spectra_of(table);
-    Matrix x(table.rows(), features.size());
-    for (Eigen::Index column = 0; const std::string& name : features)
-        x.col(column++) = Eigen::Map<const Eigen::VectorXd>(table.numbers(name).data(), x.rows());
+Matrix values_of(const Table& table, const schema::InputT& input) {
+    Matrix x(table.rows(), input.axis.size() + input.features.size());
+    Index column = std::ssize(input.axis);
+    if (column > 0) x.leftCols(column) = spectra_of(table);
+    for (const std::string& name : input.features)
+        x.col(column++) = Eigen::VectorXd::Map(table.numbers(name).data(), x.rows());
     return x;
 }
 
@@ -131,51 +105,6 @@ void check_classes(const Dataset& data, const std::string& label) {
     }
 }
 
-/// An empty cell is a group of its own.
-std::vector<int> number_groups(const Column& column, const std::vector<std::size_t>& rows) {
-    std::map<std::string, int> numbers;
-    std::vector<int> groups;
-    int count = 0;
-    for (const std::size_t row : rows) {
-        const std::string& cell = column.cells[row];
-        const int number = cell.empty() ? count : numbers.emplace(cell, count).first->second;
-        groups.push_back(number);
-        count += number == count ? 1 : 0;
-    }
-    return groups;
-}
-
-void assign_groups(Dataset& data, const Table& table, const Job& job, const std::vector<std::size_t>& rows) {
-    data.groups.resize(rows.size());
-    std::iota(data.groups.begin(), data.groups.end(), 0);
-    if (job.group.empty() && !table.has_column(columns::tray)) return;
-
-    const Column& column = table.column(job.group.empty() ? columns::tray : job.group);
-    const std::vector<int> groups = number_groups(column, rows);
-    std::vector<std::set<int>> groups_of_class(data.samples.class_count);
-    for (std::size_t row = 0; row < rows.size(); ++row)
-        groups_of_class[data.samples.classes[row]].insert(groups[row]);
-    const auto alone = std::ranges::find(groups_of_class, 1U, &std::set<int>::size);
-    if (alone == groups_of_class.end()) {
-        data.groups = groups;
-        data.notes.push_back(fmt::format("Rows with the same '{}' stayed together.", column.name));
-        return;
-    }
-    const std::string rows_meant =
-        job.regression ? "the table"
-                       : fmt::format("class '{}'", data.class_names[alone - groups_of_class.begin()]);
-    if (!job.group.empty())
-        fail(ErrorCode::training,
-             "all of {} has one value of '{}', so it cannot be validated with its groups "
-             "kept together; measure a second group",
-             rows_meant, column.name);
-    if (job.regression) return;
-    data.notes.push_back(
-        fmt::format("All of {} lay on a single tray, so class and tray cannot be told apart and "
-                    "the accuracy may be too high. Measure two or more trays of each class.",
-                    rows_meant));
-}
-
 }  // namespace
 
 Matrix spectra_of(const Table& table) {
@@ -186,10 +115,12 @@ Conditions conditions_of(const Table& table, const std::optional<std::vector<std
     std::vector<std::size_t> all(table.rows());
     std::iota(all.begin(), all.end(), 0);
     Conditions conditions;
-    for (const std::string name : columns::conditions) {
+    std::vector<std::string> names(columns::conditions.begin(), columns::conditions.end());
+    names.emplace_back(view_column);
+    for (const std::string& name : names) {
         if (!table.has_column(name)) continue;
         const std::vector<std::string> values = distinct(table.column(name), rows.value_or(all));
-        if (values.size() > 1 && name != columns::instrument)
+        if (values.size() > 1 && name != columns::instrument && name != view_column)
             fail(ErrorCode::mismatch, "the rows differ in their {} ({}); use one kind", name, join(values));
         conditions.push_back(
             std::make_unique<schema::ConditionT>(schema::ConditionT{.name = name, .values = values}));
@@ -200,15 +131,11 @@ Conditions conditions_of(const Table& table, const std::optional<std::vector<std
 Dataset make_dataset(const Table& table, const Job& job) {
     Dataset data{.notes = table.notes};
     const Column& labels = table.column(job.label);
-    data.input.axis_unit = unit_name(table.axis.unit);
-    data.input.axis = table.axis.values;
-    data.input.quantity = quantity_name(table.quantity);
-    data.input.features = choose_features(table, job, data.notes);
-
-    const Matrix x = values_of(table, data.input.features);
-    const std::vector<std::size_t> rows = usable_rows(x, labels, data.notes);
+    choose_input(data.input, table, job, data.notes);
+    const Matrix x = values_of(table, data.input);
+    const std::vector<std::size_t>& rows = data.rows = usable_rows(x, labels, data.notes);
     data.samples.x = x(rows, Eigen::all);
-    data.samples.axis = table.axis;
+    if (!data.input.axis.empty()) data.samples.axis = table.axis;
     if (job.regression) {
         assign_values(data, table, job.label, rows);
     } else {
@@ -219,7 +146,8 @@ Dataset make_dataset(const Table& table, const Job& job) {
                 std::ranges::lower_bound(data.class_names, labels.cells[row]) - data.class_names.begin()));
         check_classes(data, labels.name);
     }
-    assign_groups(data, table, job, rows);
+    refuse_giveaways(data.samples, data.input.features, labels.name);
+    assign_groups(data, table, job.group);
     data.input.conditions = conditions_of(table, rows);
     return data;
 }

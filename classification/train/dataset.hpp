@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "albedo/table.hpp"
-#include "train/steps.hpp"
-#include "train/train.hpp"
+#include "train/job.hpp"
+#include "train/samples.hpp"
 
 namespace albedo::train {
 
@@ -13,7 +13,7 @@ namespace albedo::train {
 struct Dataset {
     Samples samples;
     std::vector<std::string> class_names;
-    std::vector<int> groups;  ///< Rows of one group stay together. Counted from 0 in the order of appearance.
+    std::vector<std::size_t> rows;  ///< Of the table.
     schema::InputT input;
     std::vector<std::string> notes;
 };
@@ -22,7 +22,7 @@ Dataset make_dataset(const Table& table, const Job& job);
 
 Matrix spectra_of(const Table& table);
 
-/// How those rows, or all, were measured. Throws if they differ in more than their instrument.
+/// How those rows, or all, were measured. Throws if they differ in more than their instrument or view.
 using Conditions = std::vector<std::unique_ptr<schema::ConditionT>>;
 Conditions conditions_of(const Table& table,
                          const std::optional<std::vector<std::size_t>>& rows = std::nullopt);

@@ -1,58 +1,50 @@
 #include "train/novelty.hpp"
 
 #include <algorithm>
-#include <random>
 
-#include <Eigen/Eigenvalues>
-#include <Eigen/QR>
-
+#include "core/parallel.hpp"
 #include "core/statistics.hpp"
-#include "train/steps.hpp"
+#include "train/algebra.hpp"
+#include "train/splits.hpp"
 
 namespace albedo::train {
 namespace {
 
-using Eigen::Index;
-using Eigen::MatrixXd;
-
 constexpr Index most_components = 10;
+constexpr std::size_t fold_count = 5;
 
-/// An orthonormal basis near the leading principal components, by subspace iteration from a fixed start.
-MatrixXd leading_subspace(const Matrix& x, Index size) {
-    std::mt19937 random(1);
-    MatrixXd basis =
-        MatrixXd::NullaryExpr(x.cols(), size, [&] { return static_cast<double>(random() % 2001) - 1000; });
-    for (int round = 0; round < 4; ++round)
-        basis = MatrixXd(x.transpose() * (x * basis)).householderQr().householderQ() *
-                MatrixXd::Identity(x.cols(), size);
-    return basis;
+Graph fit_plane(const Matrix& x, const Row& factor, Index components) {
+    Graph scale = scaling(column_means(x), factor);
+    const Components plane = principal_plane(applied(scale, x), components);
+    return std::move(scale) | distances_from(plane);
 }
 
 }  // namespace
 
-Novelty fit_novelty(const Matrix& x, bool to_unit_deviation) {
-    Node scale = fit_scale(x, to_unit_deviation);
-    const Matrix centred = apply(scale, x);
-    const Index wanted = std::min({most_components, x.cols() / 2, x.rows() / 5});
-    const MatrixXd basis = leading_subspace(centred, std::min(wanted + 5, x.cols()));
-    const MatrixXd scores = centred * basis;
-    const Eigen::SelfAdjointEigenSolver<MatrixXd> eigen(scores.transpose() * scores /
-                                                        static_cast<double>(x.rows()));
-    // What is left outside the plane must be more than rounding, or its limit would mean nothing.
-    const Index real = (eigen.eigenvalues().array() > 1e-9 * eigen.eigenvalues().maxCoeff()).count();
-    const Index kept = std::clamp<Index>(real - 1, 0, wanted);
-    return {std::move(scale),
-            make_node(schema::DistancesT{.loadings = flatten(
-                                             (basis * eigen.eigenvectors().rightCols(kept)).transpose()),
-                                         .variances = flatten(eigen.eigenvalues().tail(kept))},
-                      2)};
+std::vector<bool> Novelty::beyond(const Matrix& distances) const {
+    std::vector<bool> flags;
+    for (const auto row : distances.rowwise()) flags.push_back(!(row.array() <= limits.array()).all());
+    return flags;
 }
 
-std::vector<double> novelty_limits(const Matrix& held_out_distances) {
-    std::vector<double> limits;
-    for (const auto column : held_out_distances.colwise())
-        limits.push_back(2 * quantile(flatten(column), 0.99));
-    return limits;
+Novelty fit_novelty(const Samples& samples, bool to_unit_deviation) {
+    const Matrix& x = samples.x;
+    const Row factor = to_unit_deviation ? inverse_deviations(x) : Row::Ones(x.cols());
+    const Index components = std::min({most_components, x.cols() / 2, x.rows() / 5});
+    const std::vector<Split> splits = folds(samples, fold_count);
+    Novelty novelty{Graph(), Row(2), Matrix(x.rows(), 2)};
+    parallel_for(splits.size() + 1, [&](std::size_t fold) {
+        if (fold == splits.size()) {
+            novelty.graph = fit_plane(x, factor, components);
+            return;
+        }
+        const auto& [training, rows] = splits[fold];
+        novelty.held_out(rows, Eigen::all) =
+            applied(fit_plane(rows_of(x, training), factor, components), rows_of(x, rows));
+    });
+    for (Index column = 0; column < 2; ++column)
+        novelty.limits(column) = 2 * quantile(flatten(novelty.held_out.col(column)), 0.99);
+    return novelty;
 }
 
 }  // namespace albedo::train

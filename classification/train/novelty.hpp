@@ -3,22 +3,20 @@
 
 #include <vector>
 
-#include "train/graph.hpp"
+#include "train/samples.hpp"
 
 namespace albedo::train {
 
 struct Novelty {
-    Node scale;
-    Node distances;
+    Graph graph;
+    Row limits;
+    Matrix held_out;  ///< Each training row's distances from a plane that was fitted without it.
 
-    Matrix operator()(const Matrix& rows) const { return apply(distances, apply(scale, rows)); }
+    std::vector<bool> beyond(const Matrix& distances) const;
 };
 
+/// The limits come from held-out rows. Textbook limits assume normal data, and refuse many real seeds.
 /// Features in different units need `to_unit_deviation`; the points of a spectrum do not.
-Novelty fit_novelty(const Matrix& x, bool to_unit_deviation);
-
-/// Limits from the distances of held-out rows. Textbook limits assume normal data, and refuse many real
-/// seeds.
-std::vector<double> novelty_limits(const Matrix& held_out_distances);
+Novelty fit_novelty(const Samples& samples, bool to_unit_deviation);
 
 }  // namespace albedo::train

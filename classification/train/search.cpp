@@ -3,143 +3,234 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
-#include <utility>
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "train/algebra.hpp"
+#include "train/confidence.hpp"
+#include "train/splits.hpp"
 
 namespace albedo::train {
 namespace {
 
-std::string objection(const Step& step, const Samples& samples) {
-    const Kind& kind = kind_named(step.use);
-    const std::string reason = kind.objection ? kind.objection(step, samples) : "";
-    return reason.empty() ? "" : fmt::format("{} cannot be used: {}", step.use, reason);
+using Trials = std::vector<Trial*>;
+
+/// One number needs few rows.
+constexpr std::size_t calibrating_folds = 3;
+
+const Step& step_at(const Trial* trial, std::size_t depth) {
+    return (*trial->steps)[depth];
 }
 
-/// Tries every pipeline of a recipe on one fold. Those that begin alike share that work.
-class FoldSearch {
+/// Trials that can share their next step: one preprocessing step, or models of one kind.
+std::vector<Trials> alike_at(const Trials& trials, std::size_t depth) {
+    std::vector<Trials> groups;
+    for (Trial* trial : trials) {
+        const Step& step = step_at(trial, depth);
+        const bool is_model = depth + 1 == trial->steps->size();
+        const auto group = std::ranges::find_if(groups, [&](const Trials& others) {
+            const Step& other = step_at(others.front(), depth);
+            return is_model ? other.use == step.use : other == step;
+        });
+        (group == groups.end() ? groups.emplace_back() : *group).push_back(trial);
+    }
+    return groups;
+}
+
+bool suits(const Step& step, const Samples& samples, std::string& first_objection) {
+    const std::string reason = objection(step, samples);
+    if (first_objection.empty()) first_objection = reason;
+    return reason.empty();
+}
+
+struct Loss {
+    double amount = 0;
+    bool borrowed = false;
+};
+
+using Losses = std::map<Trial*, Loss>;
+
+/// Tries pipelines on one fold. Those that begin alike share that work.
+class FoldSearch final : public Bench {
 public:
-    FoldSearch(const Recipe& recipe, const Samples& training, const Samples& held_out)
-        : recipe_(recipe), held_out_(held_out) {
-        descend(training, held_out.x);
+    FoldSearch(const Trials& trials, std::size_t depth, const Samples& training, const Samples& held_out)
+        : held_out_(held_out) {
+        descend(trials, depth, training, held_out.x);
     }
 
-    /// By the index of the choice in each place.
-    std::map<std::vector<std::size_t>, double> losses;
+    Losses losses;
     std::string first_objection;
 
 private:
-    bool suits(const Step& step, const Samples& training) {
-        const std::string reason = objection(step, training);
-        if (first_objection.empty()) first_objection = reason;
-        return reason.empty();
-    }
-
-    void descend(const Samples& training, const Matrix& held_out) {
-        const Choices& choices = recipe_.places[path_.size()];
-        if (path_.size() + 1 == recipe_.places.size()) return classify(choices, training, held_out);
-        for (std::size_t index = 0; index < choices.size(); ++index) {
-            if (!suits(choices[index], training)) continue;
-            const auto [node, axis] = kind_named(choices[index].use).transform(choices[index], training);
-            path_.push_back(index);
-            if (node)
-                descend(
-                    {apply(*node, training.x), axis, training.classes, training.class_count, training.values},
-                    apply(*node, held_out));
-            else
-                descend(training, held_out);
-            path_.pop_back();
-        }
-    }
-
-    void classify(const Choices& choices, const Samples& training, const Matrix& held_out) {
-        std::map<std::string, std::pair<Choices, std::vector<std::size_t>>> kinds;
-        for (std::size_t index = 0; index < choices.size(); ++index)
-            if (suits(choices[index], training)) {
-                kinds[choices[index].use].first.push_back(choices[index]);
-                kinds[choices[index].use].second.push_back(index);
-            }
-        for (const auto& [name, kind] : kinds) {
-            const std::vector<Node> nodes = kind_named(name).classify(kind.first, training);
-            for (std::size_t i = 0; i < nodes.size(); ++i) {
-                path_.push_back(kind.second[i]);
-                losses[path_] = loss(apply(nodes[i], held_out), held_out_);
-                path_.pop_back();
+    void descend(const Trials& trials, std::size_t depth, const Samples& training, const Matrix& held_out) {
+        for (const Trials& group : alike_at(trials, depth)) {
+            const Step& step = step_at(group.front(), depth);
+            if (kind_of(step).classify) {
+                try_models(group, depth, training, held_out);
+            } else if (suits(step, training, first_objection)) {
+                const auto [done, output] = transform(step, training);
+                descend(group, depth + 1, output, applied(done.graph, held_out));
             }
         }
     }
 
-    const Recipe& recipe_;
+    void try_models(const Trials& group, std::size_t depth, const Samples& training, const Matrix& held_out) {
+        Pipeline steps;
+        models_.clear();
+        for (Trial* trial : group)
+            if (suits(step_at(trial, depth), training, first_objection))
+                steps.push_back(step_at(models_.emplace_back(trial), depth));
+        input_ = &held_out;
+        shared_.reset();
+        if (!steps.empty()) classify(steps, training);
+    }
+
+    void share(Graph beginning) override { shared_ = applied(beginning, *input_); }
+
+    double take(std::size_t step, Graph model) override {
+        const Matrix scores = applied(model, shared_ ? *shared_ : *input_);
+        return losses[models_[step]].amount = scores.allFinite() ? loss(scores, held_out_) : HUGE_VAL;
+    }
+
+    /// It loses a tie with the one that was fitted.
+    void pass_over(std::size_t step, std::size_t judged) override {
+        losses[models_[step]] = Loss{losses.at(models_[judged]).amount + 1e-6, true};
+    }
+
     const Samples& held_out_;
-    std::vector<std::size_t> path_;
+    Trials models_;
+    const Matrix* input_ = nullptr;
+    std::optional<Matrix> shared_;
 };
-
-Pipeline pipeline_at(const Recipe& recipe, const std::vector<std::size_t>& path) {
-    Pipeline pipeline;
-    for (std::size_t place = 0; place < path.size(); ++place)
-        pipeline.push_back(recipe.places[place][path[place]]);
-    return pipeline;
-}
 
 }  // namespace
 
-Matrix Fitted::preprocess(Matrix rows) const {
-    for (const Node& node : preprocessing) rows = apply(node, rows);
-    return rows;
+Search::Search(const Recipe& recipe, const Samples& samples, Tick tick)
+    : recipe_(recipe), samples_(samples), tick_(std::move(tick)) {
+    for (std::size_t route = 0; route < recipe.routes.size(); ++route)
+        if (recipe.routes[route].kept || recipe.compare)
+            for (const Pipeline& steps : recipe.routes[route].pipelines) trials_.push_back({route, &steps});
+    const auto start = std::make_shared<const Fitting>(samples);
+    if (trials_.size() == 1) {
+        const Pipeline& steps = *trials_.front().steps;
+        trials_.front().start =
+            std::make_shared<const Fitting>(Fitting(*start).add(std::span(steps).first(costly_steps(steps))));
+        trials_.front().folds = 1;
+        return;
+    }
+    Trials all;
+    for (Trial& trial : trials_) all.push_back(&trial);
+    explore(all, start);
+    if (samples.classes.size() > 2 * recipe.search_rows && !recipe.compare) hold_final();
 }
 
-Fitted fit(const Pipeline& pipeline, Samples samples) {
-    Fitted fitted;
-    for (const Step& step : pipeline) {
-        if (const std::string reason = objection(step, samples); !reason.empty())
-            fail(ErrorCode::training, "{}", reason);
-        const Kind& kind = kind_named(step.use);
-        if (kind.classify) {
-            fitted.classifier = std::move(kind.classify({&step, 1}, samples).front());
-        } else if (auto [node, axis] = kind.transform(step, samples); node) {
-            samples.x = apply(*node, samples.x);
-            samples.axis = std::move(axis);
-            fitted.preprocessing.push_back(std::move(*node));
+void Search::explore(const Trials& trials, const std::shared_ptr<const Fitting>& start) {
+    const std::size_t depth = start->fitted().steps.size();
+    Trials ready;
+    Trials waiting;
+    for (Trial* trial : trials) (costly_steps(*trial->steps) <= depth ? ready : waiting).push_back(trial);
+    for (Trial* trial : ready) trial->start = start;
+    if (!ready.empty())
+        judge(ready, depth, start->samples().select(thinned(start->samples(), recipe_.search_rows)),
+              recipe_.folds, 1 / static_cast<double>(trials_.size()));
+    for (const Trials& group : alike_at(waiting, depth))
+        if (const Step& step = step_at(group.front(), depth); suits(step, start->samples(), first_objection_))
+            explore(group, std::make_shared<const Fitting>(Fitting(*start).add({&step, 1})));
+}
+
+void Search::judge(const Trials& trials, std::size_t depth, Samples samples, std::size_t fold_count,
+                   double share) {
+    Trials folded;
+    for (const Trials& group : alike_at(trials, depth)) {
+        const Step& step = step_at(group.front(), depth);
+        if (kind_of(step).is(pairwise)) samples.share_distances();
+        if (!kind_of(step).is(fixed))
+            folded.insert(folded.end(), group.begin(), group.end());
+        else if (suits(step, samples, first_objection_))
+            judge(group, depth + 1, transform(step, samples).output, fold_count, share);
+    }
+    if (folded.empty()) return;
+
+    const std::vector<Split> splits = folds(samples, fold_count);
+    std::vector<std::pair<Losses, std::string>> results(splits.size());
+    parallel_for(splits.size(), [&](std::size_t fold) {
+        FoldSearch search(folded, depth, samples.select(splits[fold].training),
+                          samples.select(splits[fold].held_out));
+        results[fold] = std::pair(std::move(search.losses), search.first_objection);
+        if (tick_) tick_(share * static_cast<double>(folded.size()) / static_cast<double>(splits.size()));
+    });
+    for (const auto& [losses, reason] : results) {
+        if (first_objection_.empty()) first_objection_ = reason;
+        for (const auto& [trial, lost] : losses) {
+            trial->loss += lost.amount;
+            trial->passed_over |= lost.borrowed;
+            ++trial->folds;
         }
     }
-    return fitted;
+    for (Trial* trial : folded) trial->loss /= static_cast<double>(samples.x.rows());
+}
+
+/// Few rows favour simple models, so the best few are judged again on more.
+void Search::hold_final() {
+    constexpr std::size_t finalists = 4;
+    constexpr std::size_t final_folds = 3;
+    Trials ranked;
+    for (Trial& trial : trials_)
+        if (trial.folds > 0) ranked.push_back(&trial);
+    std::ranges::stable_sort(ranked, {}, &Trial::rank);
+    ranked.resize(std::min(finalists, ranked.size()));
+    for (Trial* trial : ranked) {
+        *trial = {trial->route, trial->steps, 0, 0, true, false, trial->start};
+        const Samples& samples = trial->start->samples();
+        judge({trial}, trial->start->fitted().steps.size(),
+              samples.select(thinned(samples, 5 * recipe_.search_rows)), final_folds, 0);
+    }
+}
+
+const Trial* Search::best(std::optional<std::size_t> route) const {
+    const Trial* found = nullptr;
+    for (const Trial& trial : trials_)
+        if (trial.folds > 0 && (route ? trial.route == *route : recipe_.routes[trial.route].kept) &&
+            (!found || trial.rank() < found->rank()))
+            found = &trial;
+    return found;
+}
+
+const Trial& Search::winner() const {
+    const Trial* found = best(std::nullopt);
+    if (!found) fail(ErrorCode::training, "{}", first_objection_);
+    return *found;
+}
+
+Learnt Search::learn(const Trial& trial) const {
+    const auto rest = std::span(*trial.steps).subspan(trial.start->fitted().steps.size());
+    Learnt learnt{trial.route, Fitting(*trial.start).add(rest).take(),
+                  samples_.regression() ? 0 : samples_.class_count};
+    if (samples_.regression()) return learnt;
+
+    const Samples& all = trial.start->samples();
+    const Samples samples = all.select(thinned(all, recipe_.search_rows));
+    std::vector<Split> splits = folds(samples, recipe_.folds);
+    splits.resize(std::min(splits.size(), calibrating_folds));
+    Matrix scores(samples.x.rows(), samples.class_count);
+    parallel_for(splits.size(), [&](std::size_t fold) {
+        const Indices& rows = splits[fold].held_out;
+        scores(rows, Eigen::all) =
+            applied(fit(rest, samples.select(splits[fold].training)).whole(), rows_of(samples.x, rows));
+    });
+    Indices rows;
+    for (const Split& split : splits) rows.insert(rows.end(), split.held_out.begin(), split.held_out.end());
+    learnt.gain = fit_gain(rows_of(scores, rows), samples.select(rows).classes);
+    return learnt;
 }
 
 bool has_choices(const Recipe& recipe) {
-    return std::ranges::any_of(recipe.places, [](const Choices& choices) { return choices.size() > 1; });
+    return recipe.routes.size() > 1 || recipe.routes.front().pipelines.size() > 1;
 }
 
-Pipeline choose(const Recipe& recipe, const Grouped& data, const std::function<void()>& fold_done) {
-    if (!has_choices(recipe)) return pipeline_at(recipe, std::vector<std::size_t>(recipe.places.size()));
-    const std::vector<Split> splits = folds(data, recipe.folds);
-    std::vector<std::map<std::vector<std::size_t>, double>> results(splits.size());
-    parallel_for(splits.size(), [&](std::size_t fold) {
-        FoldSearch search(recipe, data.select(splits[fold].training).samples,
-                          data.select(splits[fold].held_out).samples);
-        if (search.losses.empty()) fail(ErrorCode::training, "{}", search.first_objection);
-        results[fold] = std::move(search.losses);
-        fold_done();
-    });
-
-    // A pipeline that some fold could not fit comes after those that all could.
-    std::map<std::vector<std::size_t>, std::pair<int, double>> totals;
-    for (const auto& result : results)
-        for (const auto& [path, lost] : result) {
-            --totals[path].first;
-            totals[path].second += std::isnan(lost) ? HUGE_VAL : lost;
-        }
-    return pipeline_at(
-        recipe, std::ranges::min_element(totals, {}, [](const auto& entry) { return entry.second; })->first);
-}
-
-double loss(const Matrix& scores, const Samples& samples) {
-    if (!samples.values.empty())
-        return (scores.col(0) - Eigen::VectorXd::Map(samples.values.data(), scores.rows())).squaredNorm();
-    const std::vector<int> best = winners(scores);
-    return std::inner_product(best.begin(), best.end(), samples.classes.begin(), 0.0, std::plus(),
-                              std::not_equal_to());
+std::size_t costly_steps(const Pipeline& steps) {
+    return steps.rend() - std::find_if(steps.rbegin(), steps.rend(),
+                                       [](const Step& step) { return kind_of(step).is(costly); });
 }
 
 }  // namespace albedo::train

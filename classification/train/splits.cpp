@@ -2,29 +2,27 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-#include <random>
 #include <set>
 #include <string_view>
 #include <unordered_map>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "train/random.hpp"
 
 namespace albedo::train {
 namespace {
 
 /// A group counts for the class of its first row.
-std::vector<std::vector<int>> groups_by_class(const Grouped& data) {
-    std::vector<std::vector<int>> lists(data.samples.class_count);
+std::vector<std::vector<int>> groups_by_class(const Samples& data) {
+    std::vector<std::vector<int>> lists(data.class_count);
     std::set<int> seen;
     for (std::size_t row = 0; row < data.groups.size(); ++row)
-        if (seen.insert(data.groups[row]).second)
-            lists[data.samples.classes[row]].push_back(data.groups[row]);
+        if (seen.insert(data.groups[row]).second) lists[data.classes[row]].push_back(data.groups[row]);
     return lists;
 }
 
-Split hold_out(const Grouped& data, const std::set<int>& groups) {
+Split hold_out(const Samples& data, const std::set<int>& groups) {
     Split split;
     for (int row = 0; row < std::ssize(data.groups); ++row)
         (groups.contains(data.groups[row]) ? split.held_out : split.training).push_back(row);
@@ -33,17 +31,7 @@ Split hold_out(const Grouped& data, const std::set<int>& groups) {
 
 }  // namespace
 
-Grouped Grouped::select(const Rows& rows) const {
-    Grouped part{Samples{samples.x(rows, Eigen::all), samples.axis, {}, samples.class_count}};
-    for (const int row : rows) {
-        part.samples.classes.push_back(samples.classes[row]);
-        if (!samples.values.empty()) part.samples.values.push_back(samples.values[row]);
-        part.groups.push_back(groups[row]);
-    }
-    return part;
-}
-
-Split test_split(const Grouped& data, const std::string& rule) {
+Split test_split(const Samples& data, const std::string& rule) {
     if (rule.empty()) return hold_out(data, {});
     const std::vector<std::string> parts = split(rule, ':');
     const double number = parts.size() == 2 ? parse_number(parts[1]).value_or(0) : 0;
@@ -51,8 +39,7 @@ Split test_split(const Grouped& data, const std::string& rule) {
     if (!every && !(parts[0] == "random" && number > 0 && number < 1))
         fail(ErrorCode::usage, "the test rule '{}' is not like every:3 or random:0.3", rule);
 
-    // The engine's output is fixed by the standard, and that of std::shuffle is not.
-    std::mt19937_64 random(1);
+    Random random;
     std::set<int> chosen;
     for (std::vector<int>& groups : groups_by_class(data)) {
         if (every) {
@@ -63,7 +50,7 @@ Split test_split(const Grouped& data, const std::string& rule) {
         }
         for (auto left = std::lround(number * static_cast<double>(groups.size()));
              left > 0 && groups.size() > 1; --left) {
-            std::swap(groups[random() % groups.size()], groups.back());
+            std::swap(groups[random.below(groups.size())], groups.back());
             chosen.insert(groups.back());
             groups.pop_back();
         }
@@ -73,34 +60,58 @@ Split test_split(const Grouped& data, const std::string& rule) {
     return hold_out(data, chosen);
 }
 
-std::vector<Split> folds(const Grouped& data, std::size_t count) {
+std::vector<Split> folds(const Samples& data, std::size_t count) {
     std::vector<std::set<int>> dealt(count);
     std::size_t turn = 0;
     for (const auto& groups : groups_by_class(data))
         for (const int group : groups) dealt[turn++ % count].insert(group);
-    if (turn < 2)
+    if (data.groups.size() < 2)
         fail(ErrorCode::training, "there are too few rows or groups to cross-validate; measure more");
+    if (turn < 2) {
+        Samples apart = data;
+        apart.groups = counting(data.x.rows());
+        return folds(apart, count);
+    }
     std::vector<Split> splits;
     for (std::size_t fold = 0; fold < std::min(count, turn); ++fold)
         splits.push_back(hold_out(data, dealt[fold]));
     return splits;
 }
 
-std::size_t join_duplicates(Grouped& data) {
-    const Matrix& x = data.samples.x;
-    std::vector<int> parent(std::ranges::max(data.groups) + 1);
-    std::iota(parent.begin(), parent.end(), 0);
+Indices thinned(const Samples& data, std::size_t count) {
+    constexpr std::size_t fewest = 20;
+    Indices kept;
+    for (const Indices& rows : data.rows_by_class()) {
+        const std::size_t wanted =
+            std::min(std::max(rows.size() * count / data.classes.size(), fewest), rows.size());
+        for (std::size_t i = 0; i < wanted; ++i) kept.push_back(rows[i * rows.size() / wanted]);
+    }
+    std::ranges::sort(kept);
+    return kept;
+}
+
+Indices originals(const Matrix& x) {
+    std::unordered_map<std::string_view, int> seen;
+    Indices firsts;
+    for (int row = 0; row < x.rows(); ++row) {
+        const std::string_view bytes(reinterpret_cast<const char*>(&x(row, 0)), x.cols() * sizeof(double));
+        firsts.push_back(seen.emplace(bytes, row).first->second);
+    }
+    return firsts;
+}
+
+Indices merged(const Indices& groups, const Indices& others) {
+    Indices parent = counting(std::ranges::max(groups) + 1);
     const auto root = [&](int group) {
         while (parent[group] != group) group = parent[group] = parent[parent[group]];
         return group;
     };
-    std::unordered_map<std::string_view, int> first_group;
-    for (Eigen::Index row = 0; row < x.rows(); ++row) {
-        const std::string_view bytes(reinterpret_cast<const char*>(&x(row, 0)), x.cols() * sizeof(double));
-        parent[root(data.groups[row])] = root(first_group.emplace(bytes, data.groups[row]).first->second);
-    }
-    std::ranges::transform(data.groups, data.groups.begin(), root);
-    return data.groups.size() - first_group.size();
+    std::unordered_map<int, int> first_group;
+    for (std::size_t row = 0; row < groups.size(); ++row)
+        parent[root(groups[row])] = root(first_group.emplace(others[row], groups[row]).first->second);
+    Indices result(groups.size());
+    std::ranges::transform(groups, result.begin(), root);
+    return result;
 }
 
 }  // namespace albedo::train

@@ -5,33 +5,30 @@
 #include <string>
 #include <vector>
 
-#include "train/steps.hpp"
+#include "train/samples.hpp"
 
 namespace albedo::train {
 
-using Rows = std::vector<int>;
-
 struct Split {
-    Rows training;
-    Rows held_out;
-};
-
-/// Samples, with a group number for each.
-struct Grouped {
-    Samples samples;
-    std::vector<int> groups;
-
-    Grouped select(const Rows& rows) const;
+    Indices training;
+    Indices held_out;
 };
 
 /// `rule` is "every:N", the Nth group of each class and its multiples; "random:SHARE"; or empty, for no test
 /// rows.
-Split test_split(const Grouped& data, const std::string& rule);
+Split test_split(const Samples& data, const std::string& rule);
 
-/// Deals the groups of each class out in turn. There are fewer folds if there are fewer groups.
-std::vector<Split> folds(const Grouped& data, std::size_t count);
+/// Deals the groups of each class out in turn. There are fewer folds if there are fewer groups, and a
+/// single group is dealt out row by row.
+std::vector<Split> folds(const Samples& data, std::size_t count);
 
-/// Joins the groups of rows that have the same values, and returns how many rows repeat an earlier one.
-std::size_t join_duplicates(Grouped& data);
+/// About so many rows, evenly spread over each class, of which small classes keep all.
+Indices thinned(const Samples& data, std::size_t count);
+
+/// For each row, the first that has the same values.
+Indices originals(const Matrix& x);
+
+/// Numbers for the groups that arise when rows stay together that share a number in either list.
+Indices merged(const Indices& groups, const Indices& others);
 
 }  // namespace albedo::train

@@ -2,20 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include <Eigen/Cholesky>
 
 #include "core/names.hpp"
 #include "core/parallel.hpp"
 #include "core/resampling.hpp"
+#include "train/algebra.hpp"
 #include "train/dataset.hpp"
 
 namespace albedo::train {
 namespace {
-
-using Eigen::Index;
-using Nodes = std::vector<Node>;
 
 enum class Method { automatic, offset, pds };
 constexpr Names<Method, 3> methods{"transfer method", {"auto", "offset", "pds"}};
@@ -30,13 +27,12 @@ constexpr double clear_gain = 0.8;
 /// alone.
 constexpr std::array<double, 7> pulls{0, 1, 1e-1, 1e-2, 1e-3, 1e-5, 1e-7};
 
-Node shift(const Row& by) {
-    return make_node(schema::ScaleT{.centre = flatten(-by), .factor = std::vector<double>(by.size(), 1)},
-                     by.size());
+Graph shift(const Row& by) {
+    return scaling(-by, Row::Ones(by.size()));
 }
 
 /// Each point of `own` from a window of `other`, both centred, by ridge regression.
-Node fit_windows(const Matrix& own, const Matrix& other, double pull) {
+Graph fit_windows(const Matrix& own, const Matrix& other, double pull) {
     const Index window = std::min(widest_window, own.cols());
     schema::ResampleT filter;
     for (Index point = 0; point < own.cols(); ++point) {
@@ -52,15 +48,14 @@ Node fit_windows(const Matrix& own, const Matrix& other, double pull) {
             filter.weights.push_back(weights(tap));
         }
     }
-    return make_node(std::move(filter), own.cols());
+    return graph_of(std::move(filter), own.cols());
 }
 
-Nodes fit_mapping(const Matrix& own, const Matrix& other, double pull) {
-    const Row own_mean = own.colwise().mean();
-    const Row other_mean = other.colwise().mean();
-    if (pull == 0) return {shift(own_mean - other_mean)};
-    return {shift(-other_mean), fit_windows(own.rowwise() - own_mean, other.rowwise() - other_mean, pull),
-            shift(own_mean)};
+Graph fit_mapping(const Matrix& own, const Matrix& other, double pull) {
+    const Row own_mean = column_means(own);
+    const Row other_mean = column_means(other);
+    if (pull == 0) return shift(own_mean - other_mean);
+    return shift(-other_mean) | fit_windows(centred(own), centred(other), pull) | shift(own_mean);
 }
 
 /// Each row of `other`, mapped by a fit that left it out.
@@ -68,12 +63,10 @@ Matrix held_out(const Matrix& own, const Matrix& other, double pull) {
     Matrix result(own.rows(), own.cols());
     const Index folds = std::min(most_folds, own.rows());
     for (Index fold = 0; fold < folds; ++fold) {
-        std::array<std::vector<Index>, 2> rows;
-        for (Index row = 0; row < own.rows(); ++row) rows.at(row % folds == fold ? 1 : 0).push_back(row);
-        Matrix mapped = other(rows[1], Eigen::all);
-        for (const Node& node : fit_mapping(own(rows[0], Eigen::all), other(rows[0], Eigen::all), pull))
-            mapped = apply(node, mapped);
-        result(rows[1], Eigen::all) = mapped;
+        std::array<Indices, 2> rows;
+        for (int row = 0; row < own.rows(); ++row) rows.at(row % folds == fold ? 1 : 0).push_back(row);
+        result(rows[1], Eigen::all) = applied(
+            fit_mapping(rows_of(own, rows[0]), rows_of(other, rows[0]), pull), rows_of(other, rows[1]));
     }
     return result;
 }
@@ -82,35 +75,10 @@ double rms_between(const Matrix& a, const Matrix& b) {
     return std::sqrt((a - b).squaredNorm() / static_cast<double>(a.size()));
 }
 
-/// The output of each node, after the input.
-std::vector<Matrix> run(const schema::ModelT& model, const Matrix& rows) {
-    std::vector<Matrix> outputs{rows};
-    for (const auto& node : model.nodes) outputs.push_back(apply(*node, outputs.at(node->source)));
-    return outputs;
-}
-
-/// The value, or the classes' scores. Their probabilities would saturate, and hide a difference.
-Matrix scores(const schema::ModelT& model, const Matrix& rows) {
-    return run(model, rows)
-        .at(model.classes.empty() ? model.output : model.nodes.at(model.output - 1)->source);
-}
-
 /// The other instrument adds its own noise, which must not make every sample unknown.
-void widen_limits(schema::ModelT& model, const Matrix& mapped) {
-    const Matrix distances = run(model, mapped).at(model.distances);
+void widen_limits(schema::ModelT& model, const Matrix& distances) {
     for (Index column = 0; double& limit : model.limits)
         limit = std::max(limit, 2 * distances.col(column++).maxCoeff());
-}
-
-void put_first(schema::ModelT& model, Nodes nodes) {
-    const auto count = static_cast<std::uint32_t>(nodes.size());
-    for (const auto& node : model.nodes) node->source += count;
-    model.output += count;
-    model.distances += count;
-    for (std::uint32_t index = 0; index < count; ++index) {
-        nodes[index].source = index;
-        model.nodes.insert(model.nodes.begin() + index, std::make_unique<Node>(std::move(nodes[index])));
-    }
 }
 
 }  // namespace
@@ -124,14 +92,17 @@ Transferred transfer(const predict::Predictor& predictor, const Table& own_table
 
     schema::ModelT model;
     predictor.model().UnPackTo(&model);
+    Graph graph;
+    for (const auto& node : model.nodes) graph.push_back(std::move(*node));
 
-    // Spectra differ most in their baseline, which a model ignores, so the model judges each mapping.
-    const Matrix wanted = scores(model, own);
+    // Spectra differ most in their baseline, which a model ignores, so the model judges each mapping. It
+    // does so by its scores, since probabilities would saturate and hide a difference.
+    const Matrix wanted = applied(graph, own, model.scores);
     std::vector<Matrix> mapped(method == Method::offset ? 1 : pulls.size());
     std::vector<double> errors(mapped.size());
     parallel_for(mapped.size(), [&](std::size_t i) {
         mapped[i] = held_out(own, other, pulls.at(i));
-        errors[i] = rms_between(wanted, scores(model, mapped[i]));
+        errors[i] = rms_between(wanted, applied(graph, mapped[i], model.scores));
     });
     auto best = static_cast<std::size_t>(
         std::min_element(errors.begin() + (method == Method::offset ? 0 : 1), errors.end()) - errors.begin());
@@ -139,22 +110,24 @@ Transferred transfer(const predict::Predictor& predictor, const Table& own_table
     Transferred result{"", methods.of(best == 0 ? Method::offset : Method::pds), rms_between(own, other),
                        rms_between(own, mapped[best])};
 
-    widen_limits(model, mapped[best]);
-    Nodes nodes = fit_mapping(own, other, pulls.at(best));
+    widen_limits(model, applied(graph, mapped[best], model.distances));
+    Graph mapping = fit_mapping(own, other, pulls.at(best));
     if (!resampler.exact()) {
-        nodes.insert(nodes.begin(), make_node(schema::ResampleT{.sources = resampler.sources(),
-                                                                .weights = resampler.weights()},
-                                              own.cols()));
+        mapping = graph_of(schema::ResampleT{.sources = resampler.sources(), .weights = resampler.weights()},
+                           own.cols()) |
+                  std::move(mapping);
         model.input->axis_unit = unit_name(other_table.axis.unit);
         model.input->axis = other_table.axis.values;
     }
-    put_first(model, std::move(nodes));
+    for (std::uint32_t* node : {&model.prepared, &model.scores, &model.output, &model.distances})
+        *node += static_cast<std::uint32_t>(mapping.size());
     model.input->conditions = conditions_of(other_table);
     model.validation->notes.push_back(
         fmt::format("Transferred to another instrument by {} from {} samples. The validation figures are "
                     "those of the first instrument.",
                     result.method, own.rows()));
-    result.file = serialise(model);
+    result.file = serialise(std::move(model), std::move(mapping) | std::move(graph),
+                            column_means(spectra_of(other_table)));
     return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/fail.hpp"
 #include "sdk/acquisition/calibrator.hpp"
+#include "sdk/acquisition/fewer_bands.hpp"
 #include "sdk/acquisition/light_setup.hpp"
 #include "sdk/measurement/stamps.hpp"
 #include "sdk/storage/calibration_store.hpp"
@@ -32,11 +33,13 @@ Acquirer::Acquirer(const std::shared_ptr<Connection>& connection, const StreamOp
     if (scans_ < 1 || scans_ > 4096) fail(ErrorCode::usage, "average 1 to 4096 scans, not {}", scans_);
     if (!options.light_setup.empty())
         light_setup_ = storage::find_light_setup(connection->info().serial, options.light_setup);
+    if (!options.all_bands) model_ = options.model;
     use(lease_.calibration());
 }
 
 void Acquirer::use(std::shared_ptr<const Calibration> stored) {
     calibration_ = light_setup_ ? under_light(*stored, *light_setup_, lease_) : stored;
+    if (!model_.empty()) calibration_ = with_bands_for(calibration_, model_.info());
     stored_ = std::move(stored);
 }
 

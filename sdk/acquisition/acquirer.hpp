@@ -43,8 +43,10 @@ private:
     Deadline::Clock::duration patience_;
     std::atomic<bool>& reconnecting_;
     std::optional<LightSetup> light_setup_;
+    Model model_;  ///< If it limits the bands.
     std::shared_ptr<const Calibration> stored_;
-    std::shared_ptr<const Calibration> calibration_;  ///< The same, under the light setup.
+    std::shared_ptr<const Calibration>
+        calibration_;  ///< The same, under the light setup and for those bands.
     bool lamp_in_doubt_ = false;
     storage::RunWriter* writer_ = nullptr;
     std::size_t last_trigger_ = 0;

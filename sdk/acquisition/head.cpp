@@ -58,7 +58,7 @@ public:
                      "the frame without an LED has light; the LEDs are a step out, or room light leaks in");
             if (!lit && step != count)
                 fail(ErrorCode::capture, "the frame at {:g} nm is unlit; check that LED",
-                     parts_.axis.values[band]);
+                     capture.calibration->head()->axis.values[band]);
         });
         capture.counts = counts;
         capture.image = calibrated_image(capture.calibration, counts);

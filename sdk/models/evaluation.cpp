@@ -5,35 +5,9 @@
 #include "core/fail.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
+#include "train/metrics.hpp"
 
 namespace albedo {
-namespace {
-
-double share(std::size_t part, std::size_t whole) {
-    return whole == 0 ? not_a_number : static_cast<double>(part) / static_cast<double>(whole);
-}
-
-void work_out_figures(Evaluation& result) {
-    std::size_t correct = 0;
-    double by_chance = 0;
-    for (std::size_t index = 0; index < result.classes.size(); ++index) {
-        ClassFigures& figures = result.classes[index];
-        const std::size_t right = figures.taken_for[index];
-        std::size_t claimed = 0;
-        for (const ClassFigures& other : result.classes) claimed += other.taken_for[index];
-        const std::size_t others = result.rows - figures.rows;
-        figures.precision = share(right, claimed);
-        figures.sensitivity = share(right, figures.rows);
-        figures.specificity = share(others - (claimed - right), others);
-        figures.f1 = share(2 * right, claimed + figures.rows);
-        correct += right;
-        by_chance += share(claimed, result.rows) * share(figures.rows, result.rows);
-    }
-    result.accuracy = share(correct, result.rows);
-    result.kappa = by_chance == 1 ? not_a_number : (result.accuracy - by_chance) / (1 - by_chance);
-}
-
-}  // namespace
 
 Evaluation Model::evaluate(const Table& table, const std::string& label,
                            const PredictOptions& options) const {
@@ -41,39 +15,28 @@ Evaluation Model::evaluate(const Table& table, const std::string& label,
         fail(ErrorCode::usage, "the model predicts {}, and no class; judge it with --value", info().value);
     const std::vector<std::string>& truth = table.column(label).cells;
     const Predictions predictions = predict(table, options);
-    Evaluation result{.warnings = predictions.warnings};
+    std::vector<std::string> warnings = predictions.warnings;
 
     std::set<std::string> foreign(truth.begin(), truth.end());
     std::vector<std::string> names = info().classes;
     for (const std::string& name : names) foreign.erase(name);
     if (foreign.erase("") > 0)
-        result.warnings.push_back(
-            fmt::format("Left out {} rows with no label.", std::ranges::count(truth, "")));
+        warnings.push_back(fmt::format("Left out {} rows with no label.", std::ranges::count(truth, "")));
     if (!foreign.empty())
-        result.warnings.push_back("The model has no class for: " + join({foreign.begin(), foreign.end()}) +
-                                  ".");
+        warnings.push_back("The model has no class for: " + join({foreign.begin(), foreign.end()}) + ".");
     names.insert(names.end(), foreign.begin(), foreign.end());
-    for (const std::string& name : names)
-        result.classes.push_back({.name = name, .taken_for = std::vector<std::size_t>(names.size())});
 
     const auto index_of = [&](const std::string& name) {
-        return std::ranges::find(names, name) - names.begin();
+        return static_cast<int>(std::ranges::find(names, name) - names.begin());
     };
-    std::size_t unknown = 0;
-    std::size_t invalid = 0;
-    for (std::size_t row = 0; row < truth.size(); ++row) {
-        if (truth[row].empty()) continue;
-        const Prediction& prediction = predictions.rows[row];
-        ClassFigures& figures = result.classes[index_of(truth[row])];
-        ++result.rows;
-        ++figures.rows;
-        ++(prediction.best.empty() ? invalid : figures.taken_for[index_of(prediction.best)]);
-        unknown += prediction.label == "unknown" ? 1 : 0;
-    }
-    if (result.rows == 0) fail(ErrorCode::mismatch, "no row has a label in column '{}'", label);
-    result.unknown_share = share(unknown, result.rows);
-    result.invalid_share = share(invalid, result.rows);
-    work_out_figures(result);
+    std::vector<train::Answer> answers;
+    for (std::size_t row = 0; row < truth.size(); ++row)
+        if (const Prediction& each = predictions.rows[row]; !truth[row].empty())
+            answers.push_back({index_of(truth[row]), each.best.empty() ? -1 : index_of(each.best),
+                               each.label == "unknown", each.probabilities});
+    if (answers.empty()) fail(ErrorCode::mismatch, "no row has a label in column '{}'", label);
+    Evaluation result = train::assess(names, answers);
+    result.warnings = std::move(warnings);
     return result;
 }
 
@@ -101,7 +64,7 @@ ValueErrors Model::evaluate_values(const Table& table, const std::string& column
     result.bias = mean(errors);
     for (double& error : errors) error *= error;
     result.rmsep = std::sqrt(mean(errors));
-    result.unknown_share = share(unknown, result.rows);
+    result.unknown_share = static_cast<double>(unknown) / static_cast<double>(result.rows);
     return result;
 }
 

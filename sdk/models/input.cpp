@@ -6,6 +6,7 @@
 #include "core/columns.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "train/job.hpp"
 
 namespace albedo {
 
@@ -55,7 +56,7 @@ void ModelInput::compare_conditions(const predict::schema::Input& input, const P
         if (name == columns::reference_basis)
             fail(ErrorCode::mismatch, "{}; calibrate with a certificate for both, or for neither",
                  difference);
-        if (name != columns::instrument && !options.resample)
+        if (name != columns::instrument && name != train::view_column && !options.resample)
             fail(ErrorCode::mismatch,
                  "{}; calibrate as for the model, or accept the difference with --resample", difference);
         warnings.push_back(fmt::format("Check the accuracy on known samples: {}.", difference));

@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "albedo/files.hpp"
 #include "core/columns.hpp"
 #include "core/fail.hpp"
 #include "core/files.hpp"
 #include "core/parallel.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
+#include "sdk/models/info.hpp"
 #include "sdk/models/input.hpp"
+#include "sdk/models/training_page.hpp"
 #include "train/train.hpp"
 
 namespace albedo {
@@ -18,34 +21,16 @@ namespace {
 predict::Predictor open_predictor(std::string_view file) {
     auto opened = predict::Predictor::open(file);
     if (auto* predictor = std::get_if<predict::Predictor>(&opened)) return std::move(*predictor);
-    switch (std::get<predict::Problem>(opened)) {
-        case predict::Problem::not_a_model: fail(ErrorCode::format, "it is not an Albedo model");
-        case predict::Problem::too_new:
-            fail(ErrorCode::format, "a later release wrote the model; update Albedo");
-        default: fail(ErrorCode::format, "the model is damaged; copy it again, or train it again");
-    }
+    fail(ErrorCode::format, "{}", albedo_model_message(std::get<predict::Problem>(opened)));
 }
 
-ModelInfo info_of(const predict::schema::Model& packed) {
-    predict::schema::ModelT model;
-    packed.UnPackTo(&model);
-    const auto& validation = *model.validation;
-    return {model.classes,
-            Axis{unit_named(model.input->axis_unit), model.input->axis},
-            quantity_named(model.input->quantity),
-            model.input->features,
-            model.recipe,
-            validation.training_rows,
-            validation.cv_accuracy,
-            validation.test_rows,
-            validation.test_correct,
-            validation.test_rows == 0 || model.classes.empty()
-                ? not_a_number
-                : static_cast<double>(validation.test_correct) / validation.test_rows,
-            validation.notes,
-            model.value,
-            validation.rmsecv,
-            validation.rmsep};
+/// Its spans last until this thread's next prediction.
+predict::Outcome run(const predict::Predictor& predictor, const std::vector<double>& values) {
+    if (values.size() != predictor.input_size())
+        fail(ErrorCode::mismatch, "the model needs {} values, not {}", predictor.input_size(), values.size());
+    thread_local std::vector<double> scratch;
+    scratch.resize(predictor.scratch_size());
+    return predictor.predict(values, scratch);
 }
 
 std::vector<std::string> ids_of(const Table& table) {
@@ -70,9 +55,23 @@ const Model::Impl& Model::impl() const {
 }
 
 Model Model::train(const Table& table, const TrainOptions& options) {
-    return Model(train::train_model(
-        table, {train::load_recipe(options.recipe), options.value.empty() ? options.label : options.value,
-                options.group, options.ignore, options.test, options.progress, !options.value.empty()}));
+    train::Job job{train::load_recipe(options.recipe),
+                   options.value.empty() ? options.label : options.value,
+                   options.group,
+                   options.ignore,
+                   options.test,
+                   options.progress,
+                   !options.value.empty(),
+                   !options.report.empty()};
+    if (!options.features.empty()) job.recipe.features = options.features;
+    if (!options.keep.empty()) job.recipe.keep(options.keep);
+    if (job.study) check_output(options.report, options.overwrite);
+    train::Trained trained = train::train_model(table, job);
+    Model model(std::move(trained.file));
+    if (job.study)
+        write_file(options.report, training_page(model.info(), trained.study, ids_of(table)),
+                   options.overwrite);
+    return model;
 }
 
 Model Model::load(const std::string& path) {
@@ -89,18 +88,31 @@ const ModelInfo& Model::info() const {
 }
 
 Prediction Model::predict_one(const std::vector<double>& values) const {
-    const predict::Predictor& predictor = impl().predictor;
-    if (values.size() != predictor.input_size())
-        fail(ErrorCode::mismatch, "the model needs {} values, not {}", predictor.input_size(), values.size());
-    thread_local std::vector<double> scratch;
-    scratch.resize(predictor.scratch_size());
-    const predict::Outcome outcome = predictor.predict(values, scratch);
+    const predict::Outcome outcome = run(impl().predictor, values);
     if (outcome.verdict == predict::Verdict::invalid) return {.label = "invalid", .value = not_a_number};
     if (info().classes.empty())
         return {.label = outcome.verdict == predict::Verdict::known ? "" : "unknown", .value = outcome.value};
     const std::string& best = info().classes[outcome.best];
-    return {outcome.verdict == predict::Verdict::known ? best : "unknown", best, outcome.confidence,
-            not_a_number};
+    return {outcome.verdict == predict::Verdict::known ? best : "unknown",
+            best,
+            outcome.confidence,
+            not_a_number,
+            std::vector(outcome.probabilities.begin(), outcome.probabilities.end()),
+            std::vector(outcome.scores.begin(), outcome.scores.end())};
+}
+
+Table Model::preprocess(const Table& table, const PredictOptions& options) const {
+    const ModelInput input(*impl().predictor.model().input(), info(), table, options);
+    Table result{.notes = input.warnings};
+    result.columns.push_back({columns::id, ids_of(table)});
+    while (result.axis.size() < impl().predictor.prepared_size())
+        result.axis.values.push_back(static_cast<double>(result.axis.size()));
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+        const std::vector<double> values = input.row(row);
+        std::ranges::copy(run(impl().predictor, values).prepared, std::back_inserter(result.spectra));
+        result.spectra.resize((row + 1) * result.axis.size(), not_a_number);
+    }
+    return result;
 }
 
 Predictions Model::predict(const Table& table, const PredictOptions& options) const {

@@ -48,7 +48,8 @@ Table paired(const Table& own, const Table& other) {
 }  // namespace
 
 Transfer Model::transfer(const Table& own, const Table& other, const TransferOptions& options) const {
-    if (info().axis.size() == 0) fail(ErrorCode::usage, "only a model of spectra can be transferred");
+    if (info().axis.size() == 0 || !info().features.empty())
+        fail(ErrorCode::usage, "only a model of spectra alone can be transferred");
     const ModelInput input(*impl().predictor.model().input(), info(), own, {options.resample});
     Table reference{.axis = info().axis};
     for (std::size_t row = 0; row < own.rows(); ++row)

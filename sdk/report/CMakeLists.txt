@@ -1,1 +1,2 @@
-albedo_module(report SOURCES document.cpp plots.cpp PUBLIC albedo_core)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+albedo_module(report SOURCES ${sources} PUBLIC albedo_core)

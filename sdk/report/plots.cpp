@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include <fmt/core.h>
 
@@ -87,17 +88,30 @@ std::string draw(const Series& series, const Scale& x, const Scale& y, const std
     for (std::size_t i = 0; i < series.y.size(); ++i) {
         const bool valid = std::isfinite(series.x[i] + series.y[i]);
         const std::string at = valid ? fmt::format("{:.1f} {:.1f}", x(series.x[i]), y(series.y[i])) : "";
-        if (valid) line += step + at;
-        if (valid && series.y.size() <= 64 && !series.dashed) marks += 'M' + at + "h0";
+        if (valid && !series.scattered) line += step + at;
+        if (valid && (series.scattered || (series.y.size() <= 64 && !series.dashed)))
+            marks += 'M' + at + "h0";
         step = valid ? 'L' : 'M';
     }
     return path(line, colour, series.dashed ? R"(stroke-dasharray="4 3")" : "") +
-           path(marks, colour, R"(stroke-width="4")");
+           path(marks, colour, series.scattered ? R"(stroke-width="3" opacity=".7")" : R"(stroke-width="4")");
 }
 
-}  // namespace
+/// Beyond the palette, hues a golden angle apart.
+std::string class_colour(std::size_t index) {
+    return index < palette.size() ? palette.at(index)
+                                  : fmt::format("hsl({},60%,{}%)", index * 137 % 360, 30 + index % 3 * 12);
+}
 
-Svg line_plot(const std::string& x_label, const std::string& y_label, const std::vector<Series>& series) {
+/// Cut between letters, to fit a margin.
+std::string shortened(const std::string& name, std::size_t most) {
+    if (name.size() <= most) return name;
+    while ((static_cast<unsigned char>(name[most - 1]) & 0xC0U) == 0x80) --most;
+    return name.substr(0, most - 1) + "…";
+}
+
+Svg plot(const std::string& x_label, const std::string& y_label, const std::vector<Series>& series,
+         bool by_class) {
     constexpr double left = 58;
     constexpr double right = width - 20;
     constexpr double top = 18;
@@ -116,13 +130,86 @@ Svg line_plot(const std::string& x_label, const std::string& y_label, const std:
     double legend = left;
     for (std::size_t i = 0; i < series.size(); ++i) {
         const double share = static_cast<double>(i) / std::max(1.0, static_cast<double>(series.size()) - 1);
-        const std::string colour = series[i].name.empty() ? blend({0, 114, 178}, {230, 130, 0}, share)
-                                                          : palette.at(i % palette.size());
+        const std::string colour = series[i].name.empty() && !by_class
+                                       ? blend({0, 114, 178}, {230, 130, 0}, share)
+                                       : class_colour(i);
         content += draw(series[i], x, y, colour) +
                    text(legend, 11, "start", series[i].name, "fill=\"" + colour + '"');
         if (!series[i].name.empty()) legend += 6.5 * static_cast<double>(series[i].name.size()) + 12;
     }
     return wrapped(content, y_label + " against " + x_label);
+}
+
+}  // namespace
+
+Svg line_plot(const std::string& x_label, const std::string& y_label, const std::vector<Series>& series) {
+    return plot(x_label, y_label, series, false);
+}
+
+Svg class_plot(const std::string& x_label, const std::string& y_label, const std::vector<Series>& series) {
+    return plot(x_label, y_label, series, true);
+}
+
+Svg legend(const std::vector<std::string>& names) {
+    const std::size_t columns = names.size() > 45 ? 4 : names.size() > 15 ? 3 : 1;
+    const std::size_t rows = (names.size() + columns - 1) / columns;
+    const double line = std::min(15.0, (height - 10) / static_cast<double>(rows));
+    std::string content;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const std::size_t column = i / rows;
+        const double x = 8 + width * static_cast<double>(column) / static_cast<double>(columns);
+        const double y = 12 + line * static_cast<double>(i % rows);
+        content += path(fmt::format("M{:.1f} {:.1f}h0", x, y), class_colour(i), R"(stroke-width="8")") +
+                   text(x + 8, y + 4, "start", shortened(names[i], 48 / columns));
+    }
+    return wrapped(content, "The colour of each class");
+}
+
+Svg bar_plot(const std::vector<std::string>& names, const std::vector<double>& values) {
+    constexpr double left = 120;
+    const double line = std::min(16.0, height / static_cast<double>(names.size() + 1));
+    std::string content;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const double y = line * static_cast<double>(i + 1);
+        const double length = (width - left - 26) * values[i] / 100;
+        content +=
+            text(left - 8, y + 4, "end", shortened(names[i], 19)) +
+            path(fmt::format("M{} {:.1f}h{:.1f}", left, y, length), palette[0], R"(stroke-width="7")") +
+            text(left + length + 7, y + 4, "start", fmt::format("{:.0f}", values[i]));
+    }
+    return wrapped(content, "A bar for each");
+}
+
+Svg confusion_plot(const std::vector<std::string>& names,
+                   const std::vector<std::vector<std::size_t>>& counts) {
+    const double cell = std::min(36.0, height / static_cast<double>(names.size() + 1));
+    const double left = width - cell * static_cast<double>(counts.front().size());
+    const double size = std::min(11.0, 0.62 * cell);
+    std::string content;
+    const auto write = [&](std::size_t row, std::size_t column, const std::string& words,
+                           std::string_view more = "") {
+        content += text(left + cell * (static_cast<double>(column) + 0.5),
+                        cell * (static_cast<double>(row) + 0.5) + size / 3, "middle", words, more);
+    };
+    for (std::size_t column = 0; column < counts.front().size(); ++column)
+        write(0, column, column < names.size() ? std::to_string(column + 1) : "?");
+    for (std::size_t row = 0; row < names.size(); ++row) {
+        const double top = cell * static_cast<double>(row + 1);
+        const double total = std::accumulate(counts[row].begin(), counts[row].end(), 1e-9);
+        content += text(left - 4, top + cell / 2 + size / 3, "end",
+                        fmt::format("{} ({})", shortened(names[row], 14), row + 1));
+        for (std::size_t column = 0; column < counts[row].size(); ++column) {
+            const double depth = std::sqrt(static_cast<double>(counts[row][column]) / total);
+            content +=
+                fmt::format(R"(<rect x="{0:.1f}" y="{1:.1f}" width="{2:.1f}" height="{2:.1f}" fill="{3}"/>)",
+                            left + cell * static_cast<double>(column), top, 0.95 * cell,
+                            blend({244, 244, 244}, {0, 90, 150}, depth));
+            if (depth > 0)
+                write(row + 1, column, std::to_string(counts[row][column]),
+                      depth > 0.6 ? R"(fill="white")" : "");
+        }
+    }
+    return wrapped(fmt::format(R"(<g font-size="{:.1f}">{}</g>)", size, content), "The confusion matrix");
 }
 
 Svg residual_plot(const GeometryFit& fit) {

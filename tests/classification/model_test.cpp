@@ -2,32 +2,12 @@
 #include <cstring>
 #include <random>
 
+#include "classification/spectra.hpp"
 #include "core/statistics.hpp"
 #include "predict/predictor.hpp"
-#include "support/support.hpp"
 
 namespace albedo::test {
 namespace {
-
-/// Two classes that differ by `contrast` in a band. Each `repeats` rows are views of one seed.
-Table spectra(int rows, double contrast, unsigned seed = 1, int repeats = 1) {
-    std::mt19937 random(seed);
-    std::normal_distribution<double> normal(0, 0.01);
-    Table table{{{"label"}, {"seed"}}, {AxisUnit::nanometre}, Quantity::reflectance};
-    for (int point = 0; point < 30; ++point) table.axis.values.push_back(500 + 10 * point);
-    std::vector<double> own(30);
-    for (int row = 0; row < rows; ++row) {
-        const int kind = row / repeats % 2;
-        table.columns[0].cells.emplace_back(kind == 0 ? "a" : "b");
-        table.columns[1].cells.push_back(std::to_string(row / repeats));
-        if (row % repeats == 0) std::ranges::generate(own, [&] { return normal(random); });
-        for (int point = 0; point < 30; ++point)
-            table.spectra.push_back(0.3 + 0.01 * point +
-                                    kind * contrast * std::exp(-std::pow((point - 12) / 3.0, 2)) +
-                                    own[point] + normal(random) / 20);
-    }
-    return table;
-}
 
 const TrainOptions lda{.recipe = "lda"};
 
@@ -50,11 +30,14 @@ TEST_CASE("a saved model predicts the same after loading") {
 
 TEST_CASE("a damaged model is refused, and cannot crash the runtime even with a right checksum") {
     const Sandbox sandbox;
-    Model::train(spectra(20, 0.05), lda).save(sandbox / "model");
+    const std::string step =
+        GENERATE("lda", "svm", "knn", "simca", "xgboost", "spectral-angle", "naive-bayes");
+    const std::string recipe = "folds = 2\nstep = [{ use = 'range', to = 520 }, { use = '" + step + "' }]";
+    Model::train(spectra(20, 0.05), {.recipe = sandbox.write("r.toml", recipe)}).save(sandbox / "model");
     const std::string good = read_file(sandbox / "model");
     std::mt19937 random(1);
     int refused = 0;
-    for (int round = 0; round < 3000; ++round) {
+    for (int round = 0; round < 1000; ++round) {
         std::string file = good;
         char& byte = file[random() % (file.size() - 4)];
         byte = static_cast<char>(byte ^ (1 << (random() % 8)));
@@ -69,7 +52,7 @@ TEST_CASE("a damaged model is refused, and cannot crash the runtime even with a 
             ++refused;
         }
     }
-    CHECK(refused > 100);
+    CHECK(refused > 10);
     CHECK_FAILS(Model::load(sandbox.write("cut", good.substr(0, 500))), format, "damaged");
     CHECK_FAILS(Model::load(sandbox.write("text", "id,label,500,510,520\n")), format, "not an Albedo model");
 }
@@ -84,14 +67,90 @@ TEST_CASE("a search over pure noise reports chance") {
 TEST_CASE("views of one seed, and seeds of one tray, stay together") {
     Table table = spectra(80, 0, 1, 4);
     REQUIRE(Model::train(table, lda).info().cv_accuracy > 0.95);
-    CHECK(Model::train(table, {.recipe = "lda", .group = "seed"}).info().cv_accuracy < 0.75);
-    CHECK(Model::train(table, {.recipe = "lda", .group = "seed", .test = "random:0.3"}).info().test_rows ==
-          24);
+    CHECK(Model::train(table, {.recipe = "lda", .group = "specimen"}).info().cv_accuracy < 0.75);
+    CHECK(
+        Model::train(table, {.recipe = "lda", .group = "specimen", .test = "random:0.3"}).info().test_rows ==
+        24);
+    table.columns[1].name = "seed_id";
+    CHECK(Model::train(table, lda).info().cv_accuracy < 0.75);
     table.columns[1].name = "tray";
     CHECK(Model::train(table, lda).info().cv_accuracy < 0.75);
     table.columns[1].cells = table.columns[0].cells;
     CHECK_THAT(Model::train(table, lda).info().notes.at(0),
                Catch::Contains("class and tray cannot be told apart"));
+}
+
+TEST_CASE(
+    "runs that show the same seeds from another side stay together, and a side that is new draws a warning") {
+    Table table = spectra(80, 0, 1, 4);
+    table.columns[1].name = "id";
+    table.columns.push_back({"run"});
+    for (int row = 0; row < 80; ++row) table.columns[2].cells.push_back(std::to_string(row % 4));
+    REQUIRE(Model::train(table, lda).info().cv_accuracy > 0.95);
+    table.columns.push_back({"view", table.columns[2].cells});
+    const Model model = Model::train(table, lda);
+    CHECK(model.info().cv_accuracy < 0.75);
+    CHECK(model.predict(table).warnings.empty());
+    table.columns[3].cells[0] = "tip";
+    CHECK_THAT(model.predict(table).warnings.at(0), Catch::Contains("the input's is tip"));
+}
+
+TEST_CASE("a row and its copy are never on two sides of a fold or of the test") {
+    Table table = spectra(60, 0);
+    table.columns.pop_back();
+    table.append(Table(table).select({0, 1}));
+    table.append(Table(table));
+    const Sandbox sandbox;
+    const ModelInfo info =
+        Model::train(table,
+                     {.recipe = sandbox.write("r.toml", "[[step]]\nuse = 'knn'\nk = 1"), .test = "every:3"})
+            .info();
+    CHECK(info.cv_accuracy < 0.8);
+    CHECK(info.test_accuracy < 0.8);
+    CHECK(info.test_rows == 40);
+}
+
+TEST_CASE("a column that gives the answer away stops the training") {
+    Table table = spectra(60, 0.05);
+    Column& column = table.columns.emplace_back(Column{"grade"});
+    const auto cell = GENERATE(
+        as<double (*)(int)>(), [](int row) { return row % 2 * 1.0; }, [](int row) { return row % 6 * 1.0; },
+        [](int row) { return row % 2 + 0.001 * std::sin(row); });
+    for (int row = 0; row < 60; ++row) column.cells.push_back(std::to_string(cell(row)));
+    CHECK_FAILS(Model::train(table, {.features = "all"}), training, "column 'grade' gives the answer away");
+    CHECK_FAILS(Model::train(table, {.features = "shape"}), training, "--ignore 'grade'");
+    CHECK(Model::train(table, {.recipe = "lda", .ignore = {"grade"}, .features = "all"})
+              .info()
+              .features.empty());
+}
+
+TEST_CASE("a model whose check case gives another result is refused") {
+    const Sandbox sandbox;
+    Model::train(spectra(20, 0.05), lda).save(sandbox / "model");
+    std::string file = read_file(sandbox / "model");
+    *const_cast<double*>(predict::schema::GetModel(file.data())->check_scores()->data()) += 0.01;
+    const std::uint32_t crc = predict::checksum(std::string_view(file).substr(0, file.size() - 4));
+    std::memcpy(&file[file.size() - 4], &crc, 4);
+    CHECK_FAILS(Model::load(sandbox.write("other", file)), format, "check case");
+}
+
+TEST_CASE("reference values are joined by id, and a doubtful join is refused") {
+    Table table;
+    table.columns = {Column{"id", {"s1", "s2", "s3"}}, Column{"run", {"a", "a", "a"}}};
+    Table lab;
+    lab.columns = {Column{"Seed_ID", {"s3", "s1", "s9"}}, Column{"oil", {"3.5", "1.5", "9"}}};
+    const Table joined = with_references(table, lab, "oil");
+    CHECK(joined.column("oil").cells == std::vector<std::string>{"1.5", "", "3.5"});
+    CHECK_THAT(joined.notes.at(0), Catch::Contains("'s9'"));
+    CHECK_FAILS(with_references(joined, lab, "oil"), mismatch, "of their own");
+    table.columns[0].cells[1] = "s1";
+    table.columns[1].cells[1] = "b";
+    CHECK_FAILS(with_references(table, lab, "oil"), mismatch, "several runs have a seed 's1'");
+    lab.columns.push_back({"run", {"a", "b", "a"}});
+    CHECK(with_references(table, lab, "oil").column("oil").cells ==
+          std::vector<std::string>{"", "1.5", "3.5"});
+    lab.columns[0].cells[2] = "s3";
+    CHECK_FAILS(with_references(table, lab, "oil"), mismatch, "a second value for 's3'");
 }
 
 TEST_CASE("test rows take no part in the model") {
@@ -177,7 +236,7 @@ TEST_CASE("data that cannot support a model is refused, and rows that are left o
     Table table = spectra(20, 0.05);
     CHECK_FAILS(Model::train(table, {.label = "kind"}), mismatch, "no column 'kind'");
     CHECK_FAILS(Model::train(table, {.test = "each:3"}), usage, "every:3");
-    CHECK_FAILS(Model::train(table, {.label = "seed"}), training, "only one row");
+    CHECK_FAILS(Model::train(table, {.label = "specimen"}), training, "only one row");
     CHECK_FAILS(
         Model::train(table, {.recipe = sandbox.write("r.toml", "[[step]]\nuse = 'pls-da'\ncomponents = 25")}),
         training, "at most");

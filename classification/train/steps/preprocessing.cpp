@@ -1,3 +1,4 @@
+// Steps that correct each spectrum, or scale or rotate the columns.
 #include <algorithm>
 #include <cmath>
 
@@ -5,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "core/resampling.hpp"
+#include "train/algebra.hpp"
 #include "train/steps.hpp"
 
 namespace albedo::train {
@@ -27,8 +29,8 @@ Transformation resample(const Step& step, const Samples& samples) {
     const Row points = Row::LinSpaced(step.count("points"), step.number("from"), step.number("to"));
     const Axis axis{samples.axis.unit, flatten(points)};
     const Resampler resampler(samples.axis, axis);
-    return {make_node(schema::ResampleT{.sources = resampler.sources(), .weights = resampler.weights()},
-                      points.size()),
+    return {graph_of(schema::ResampleT{.sources = resampler.sources(), .weights = resampler.weights()},
+                     points.size()),
             axis};
 }
 
@@ -42,22 +44,22 @@ std::string object_to_filter(const Step& step, const Samples& samples) {
 /// Derivatives are per point. At the two ends the window stays put, and its polynomial is evaluated off
 /// centre.
 Transformation savitzky_golay(const Step& step, const Samples& samples) {
-    const Eigen::Index window = step.count("window");
-    const Eigen::Index derivative = step.count("derivative");
+    const Index window = step.count("window");
+    const Index derivative = step.count("derivative");
     const Eigen::ArrayXd position = Eigen::ArrayXd::LinSpaced(window, -1, 1);
     const double per_point = 2 / static_cast<double>(window - 1);
     Eigen::MatrixXd powers(window, step.count("order") + 1);
     Eigen::MatrixXd derived = Eigen::MatrixXd::Zero(window, powers.cols());
-    for (Eigen::Index power = 0; power < powers.cols(); ++power) {
+    for (Index power = 0; power < powers.cols(); ++power) {
         powers.col(power) = position.pow(static_cast<double>(power));
         double factor = 1;
-        for (Eigen::Index k = 0; k < derivative; ++k) factor *= static_cast<double>(power - k) * per_point;
+        for (Index k = 0; k < derivative; ++k) factor *= static_cast<double>(power - k) * per_point;
         if (power >= derivative) derived.col(power) = factor * powers.col(power - derivative);
     }
     const Eigen::MatrixXd fit = powers.householderQr().solve(Eigen::MatrixXd::Identity(window, window));
-    return {make_node(schema::FilterT{.window = static_cast<std::uint32_t>(window),
-                                      .weights = flatten(derived * fit)},
-                      samples.x.cols()),
+    return {graph_of(schema::FilterT{.window = static_cast<std::uint32_t>(window),
+                                     .weights = flatten(derived * fit)},
+                     samples.x.cols()),
             samples.axis};
 }
 
@@ -66,53 +68,49 @@ std::string object_to_normalising(const Step& /*step*/, const Samples& samples) 
 }
 
 Transformation msc(const Step& /*step*/, const Samples& samples) {
-    const Row reference = samples.x.colwise().mean();
-    return {make_node(schema::NormaliseT{.shape = flatten(reference.array() - reference.mean()),
-                                         .level = reference.mean()},
-                      reference.size()),
+    const Row reference = column_means(samples.x);
+    return {graph_of(schema::NormaliseT{.shape = flatten(reference.array() - reference.mean()),
+                                        .level = reference.mean()},
+                     reference.size()),
             samples.axis};
 }
 
 Transformation snv(const Step& /*step*/, const Samples& samples) {
-    return {make_node(schema::NormaliseT(), samples.x.cols()), samples.axis};
+    return {graph_of(schema::NormaliseT(), samples.x.cols()), samples.axis};
 }
 
 Transformation z_score(const Step& /*step*/, const Samples& samples) {
-    return {fit_scale(samples.x, true), samples.axis};
+    return {scaling(column_means(samples.x), inverse_deviations(samples.x)), samples.axis};
 }
 
-Transformation none(const Step& /*step*/, const Samples& samples) {
-    return {std::nullopt, samples.axis};
+std::string object_to_pca(const Step& /*step*/, const Samples& samples) {
+    return inverse_deviations(samples.x).isZero(0) ? "no column varies" : "";
+}
+
+Transformation pca(const Step& step, const Samples& samples) {
+    const Matrix loadings = principal_components(centred(samples.x), step.count("components")).loadings;
+    return {affine(loadings, -column_means(samples.x) * loadings.transpose())};
 }
 
 }  // namespace
 
-Node fit_scale(const Matrix& x, bool to_unit_deviation) {
-    const Row centre = x.colwise().mean();
-    Row factor = Row::Ones(x.cols());
-    if (to_unit_deviation) {
-        const Row deviation =
-            (x.rowwise() - centre).colwise().norm() / std::sqrt(static_cast<double>(x.rows()));
-        // A constant column's deviation is rounding, which must not be blown up.
-        factor = (deviation.array() > 1e-12 * centre.array().abs()).select(deviation.cwiseInverse(), factor);
-    }
-    return make_node(schema::ScaleT{.centre = flatten(centre), .factor = flatten(factor)}, x.cols());
-}
-
-std::vector<Kind> preprocessing_kinds() {
+Kinds preprocessing_kinds() {
     return {
-        {"none", {}, nullptr, none},
+        {"none"},
         {"resample",
+         fixed | spectral,
          {{"from", {}, 0, 1e6, false}, {"to", {}, 0, 1e6, false}, {"points", {}, 2, 1e5}},
          object_to_resampling,
          resample},
         {"savitzky-golay",
+         fixed | spectral,
          {{"window", {}, 3, 501}, {"order", {2}, 0, 8}, {"derivative", {0}, 0, 4}},
          object_to_filter,
          savitzky_golay},
-        {"msc", {}, object_to_normalising, msc},
-        {"snv", {}, object_to_normalising, snv},
-        {"z-score", {}, nullptr, z_score},
+        {"msc", spectral, {}, object_to_normalising, msc},
+        {"snv", fixed | spectral, {}, object_to_normalising, snv},
+        {"z-score", 0, {}, nullptr, z_score},
+        {"pca", mixing, {{"components", {}, 1, 1000}}, object_to_pca, pca},
     };
 }
 

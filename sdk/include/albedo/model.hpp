@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "albedo/evaluation.hpp"
 #include "albedo/progress.hpp"
 #include "albedo/table.hpp"
 
@@ -17,9 +18,36 @@ struct TrainOptions {
     std::vector<std::string> ignore{};  ///< Columns that are not features.
     std::string test{};                 ///< "every:3" or "random:0.3" keeps rows out of training, to test on.
     std::string value{};                ///< A column of numbers to predict, in place of `label`.
+    std::string
+        features{};  ///< "spectral", "shape" (the numeric columns) or "all". By default the recipe says.
+    std::vector<std::string> keep{};  ///< Names in the recipe's table, which the saved model must have.
+    std::string report{};             ///< An HTML file to write.
+    bool overwrite = false;           ///< That file.
 #ifndef SWIG
     Progress progress{};
 #endif
+};
+
+/// As in `Evaluation`. Those that do not apply are NaN.
+struct Summary {
+    double accuracy = 0;
+    double precision = 0;
+    double sensitivity = 0;
+    double specificity = 0;
+    double f1 = 0;
+    double kappa = 0;
+    double auc = 0;
+    double rms_error = 0;
+};
+
+/// A row of the table of a recipe that compares models.
+struct ComparedModel {
+    std::string name{};
+    std::string settings{};  ///< Those that were searched.
+    bool saved = false;
+    Summary training = Summary();  ///< On the rows that it was fitted to.
+    Summary cv = Summary();
+    Summary test = Summary();
 };
 
 struct ModelInfo {
@@ -39,6 +67,19 @@ struct ModelInfo {
     std::string value{};
     double rmsecv = 0;
     double rmsep = 0;
+
+    /// With `unknown` counted as wrong.
+    double cv_strict_accuracy = 0;
+    double test_strict_accuracy = 0;
+
+    /// Counts of all held-out rows: a row for each class, and a column for each and then for `unknown`.
+    std::vector<std::vector<std::size_t>> confusion{};
+
+    std::vector<ComparedModel> compared{};
+
+    /// The accuracy in each round of a permutation test, and the chance of reaching `cv_accuracy` so.
+    std::vector<double> permuted{};
+    double p_value = 0;
 };
 
 struct PredictOptions {
@@ -50,6 +91,8 @@ struct Prediction {
     std::string best{};   ///< The nearest class. Empty if the label is "invalid".
     double confidence = 0;
     double value = 0;  ///< Of a regression, whose label is empty for a usual sample. Otherwise NaN.
+    std::vector<double> probabilities{};  ///< Of each class, unless it is invalid.
+    std::vector<double> scores{};         ///< The classifier's own, before they were calibrated.
 };
 
 struct Predictions {
@@ -64,28 +107,6 @@ struct Predictions {
 
     /// The input with those added, the label as `predicted`. Its own `label` stays the user's.
     Table added_to(Table seeds) const;
-};
-
-/// A figure is NaN where its denominator is 0.
-struct ClassFigures {
-    std::string name{};
-    std::size_t rows = 0;
-    double precision = 0;
-    double sensitivity = 0;
-    double specificity = 0;
-    double f1 = 0;
-    std::vector<std::size_t> taken_for{};  ///< Its row of the confusion matrix.
-};
-
-/// Judged on `best`. Invalid rows count as wrong, and rows without a label are left out.
-struct Evaluation {
-    std::size_t rows = 0;
-    double accuracy = 0;
-    double kappa = 0;
-    double unknown_share = 0;
-    double invalid_share = 0;
-    std::vector<ClassFigures> classes{};
-    std::vector<std::string> warnings{};
 };
 
 /// Of a regression. Rows without a known value are left out, and invalid ones counted.
@@ -125,6 +146,9 @@ public:
     /// `values` must be just what `info()` describes.
     Prediction predict_one(const std::vector<double>& values) const;
 
+    /// The rows as the last step sees them, as spectra on an index. Invalid ones are NaN.
+    Table preprocess(const Table& table, const PredictOptions& options = {}) const;
+
     Evaluation evaluate(const Table& table, const std::string& label,
                         const PredictOptions& options = {}) const;
     ValueErrors evaluate_values(const Table& table, const std::string& column,
@@ -150,6 +174,10 @@ struct Transfer {
     double rms_after = 0;   ///< Of samples that were left out of the fit.
     std::vector<std::string> warnings{};
 };
+
+/// The table with `column` of `references` added, by the ids that both have. Rows that have none get an empty
+/// cell.
+Table with_references(Table table, const Table& references, const std::string& column);
 
 /// The rows, counted from 0, that are best measured on both instruments: those that differ most.
 std::vector<std::size_t> choose_transfer_samples(const Table& table, std::size_t count);

@@ -35,6 +35,8 @@ struct StreamOptions {
     double reconnect_s =
         30;                 ///< How long to wait for a device that was lost. With 0 its loss ends the stream.
     bool resample = false;  ///< As in `PredictOptions`.
+    bool all_bands =
+        false;  ///< Otherwise a head strobes only the bands that the model and the outlines need.
 };
 
 /// Captures, processes and stores on threads of its own, a few captures ahead of the reader and no more.

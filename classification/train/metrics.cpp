@@ -1,0 +1,91 @@
+#include "train/metrics.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/statistics.hpp"
+
+namespace albedo::train {
+namespace {
+
+double share(std::size_t part, std::size_t whole) {
+    return whole == 0 ? not_a_number : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+/// The chance that a row of the class gets a higher probability of it than another row does. Ties count half.
+double area_under_curve(const std::vector<Answer>& answers, std::size_t index) {
+    std::vector<double> own;
+    std::vector<double> others;
+    for (const Answer& answer : answers)
+        (std::cmp_equal(answer.truth, index) ? own : others)
+            .push_back(index < answer.probabilities.size() ? answer.probabilities[index] : 0);
+    std::ranges::sort(others);
+    std::size_t halves = 0;
+    for (const double probability : own) {
+        const auto equal = std::ranges::equal_range(others, probability);
+        halves += 2 * (equal.begin() - others.begin()) + equal.size();
+    }
+    return share(halves, 2 * own.size() * others.size());
+}
+
+void add_interval(Evaluation& result) {
+    constexpr double deviate = 1.959963984540054;
+    const double pull = deviate * deviate / static_cast<double>(result.rows);
+    const double half = std::sqrt(pull * result.accuracy * (1 - result.accuracy) + pull * pull / 4);
+    result.accuracy_low = std::max((result.accuracy + pull / 2 - half) / (1 + pull), 0.0);
+    result.accuracy_high = std::min((result.accuracy + pull / 2 + half) / (1 + pull), 1.0);
+}
+
+void add_to_means(Evaluation& result, const ClassFigures& figures) {
+    const double weight = share(figures.rows, result.rows);
+    if (weight == 0) return;
+    result.precision += std::isnan(figures.precision) ? 0 : weight * figures.precision;
+    result.sensitivity += weight * figures.sensitivity;
+    result.specificity += weight * figures.specificity;
+    result.f1 += weight * figures.f1;
+    result.auc += weight * figures.auc;
+}
+
+}  // namespace
+
+Evaluation assess(const std::vector<std::string>& classes, const std::vector<Answer>& answers) {
+    Evaluation result{.rows = answers.size()};
+    for (const std::string& name : classes)
+        result.classes.push_back({.name = name, .taken_for = std::vector<std::size_t>(classes.size())});
+    for (const Answer& answer : answers) {
+        ++result.classes[answer.truth].rows;
+        if (answer.best >= 0) ++result.classes[answer.truth].taken_for[answer.best];
+    }
+    const auto share_that = [&](auto condition) {
+        return share(std::ranges::count_if(answers, condition), answers.size());
+    };
+    result.accuracy = share_that([](const Answer& each) { return each.best == each.truth; });
+    result.strict_accuracy =
+        share_that([](const Answer& each) { return each.best == each.truth && !each.unknown; });
+    result.unknown_share = share_that([](const Answer& each) { return each.unknown; });
+    result.invalid_share = share_that([](const Answer& each) { return each.best < 0; });
+    add_interval(result);
+
+    double by_chance = 0;
+    for (std::size_t index = 0; index < classes.size(); ++index) {
+        ClassFigures& figures = result.classes[index];
+        const std::size_t right = figures.taken_for[index];
+        std::size_t claimed = 0;
+        for (const ClassFigures& other : result.classes) claimed += other.taken_for[index];
+        const std::size_t others = result.rows - figures.rows;
+        const std::size_t spared = others - (claimed - right);
+        figures.accuracy = share(right + spared, result.rows);
+        figures.precision = share(right, claimed);
+        figures.sensitivity = share(right, figures.rows);
+        figures.specificity = share(spared, others);
+        figures.f1 = share(2 * right, claimed + figures.rows);
+        figures.auc = area_under_curve(answers, index);
+        add_to_means(result, figures);
+        by_chance += share(claimed, result.rows) * share(figures.rows, result.rows);
+    }
+    result.kappa = by_chance == 1 ? not_a_number : (result.accuracy - by_chance) / (1 - by_chance);
+    return result;
+}
+
+}  // namespace albedo::train
