@@ -5,4 +5,7 @@ foreach(example classify_trays measure_kernels)
     set_tests_properties("example ${example} runs" PROPERTIES ENVIRONMENT ALBEDO_HOME=${CMAKE_CURRENT_BINARY_DIR}/home)
 endforeach()
 
+add_executable(sorter sorter.cpp)
+target_link_libraries(sorter PRIVATE albedo::predict albedo::albedo)
+
 add_subdirectory(driver)
