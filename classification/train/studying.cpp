@@ -63,13 +63,17 @@ void add_importance(Study& study, const Samples& samples, const Validation& vali
     constexpr std::size_t most_effects = 6;
     const std::vector<Indices> windows = importance_windows(samples);
     if (windows.empty()) return;
-    const Row scores = out_of_100(validation.importance);
-    std::vector<Importance> single;
     const Learnt& learnt = validation.saved.learnt;
+    // The folds' models may have selected columns that the saved one does not read.
+    const auto is_read = [&](int column) { return std::ranges::binary_search(learnt.fitted.inputs, column); };
+    Row scores = validation.importance;
+    for (Index index = 0; index < scores.size(); ++index)
+        if (std::ranges::none_of(windows[index], is_read)) scores(index) = 0;
+    scores = out_of_100(scores);
+    std::vector<Importance> single;
     for (Index index = 0; const Indices& window : windows) {
         study.importance.push_back({static_cast<std::size_t>(window[window.size() / 2]), scores(index++)});
-        if (window.size() == 1 && std::ranges::count(learnt.fitted.inputs, window[0]) > 0)
-            single.push_back(study.importance.back());
+        if (window.size() == 1 && is_read(window[0])) single.push_back(study.importance.back());
     }
     std::ranges::stable_sort(single, std::greater(), &Importance::score);
     single.resize(std::min(single.size(), most_effects));

@@ -55,9 +55,23 @@ void calibrate(Validated& validated, const Samples& samples) {
     validated.held_out *= factor;
 }
 
-/// The chosen model is fitted again to two thirds of the preprocessed rows with their classes shuffled, and
-/// judged on the others.
+/// The chosen model alone. A cost is searched again, since with shuffled labels a high one takes minutes to
+/// solve.
+Recipe final_model(const Validated& saved, const Recipe& recipe) {
+    Recipe alone{.routes = std::vector<Route>(1), .folds = 2};
+    std::vector<Pipeline>& pipelines = alone.routes.front().pipelines;
+    for (const Pipeline& other : recipe.routes[saved.learnt.route].pipelines) {
+        Pipeline steps(1, saved.chosen->back());
+        if (steps.front().settings.contains("cost"))
+            steps.front().settings["cost"] = other.back().number("cost");
+        if (std::ranges::count(pipelines, steps) == 0) pipelines.push_back(steps);
+    }
+    return alone;
+}
+
+/// It is fitted to two thirds of the preprocessed rows with their classes shuffled, and judged on the others.
 std::vector<double> permutation_test(const Validated& saved, const Recipe& recipe, const Samples& all) {
+    const Recipe model = final_model(saved, recipe);
     const Fitted& fitted = saved.learnt.fitted;
     Samples samples = all.select(thinned(all, recipe.search_rows));
     samples =
@@ -68,8 +82,9 @@ std::vector<double> permutation_test(const Validated& saved, const Recipe& recip
         Samples shuffled = samples;
         shuffled.classes = Random(round + 1).shuffled(samples.classes);
         const Samples held_out = shuffled.select(split.held_out);
-        const Matrix scores = applied(
-            fit(std::span(*saved.chosen).last(1), shuffled.select(split.training)).whole(), held_out.x);
+        const Samples training = shuffled.select(split.training);
+        const Matrix scores =
+            applied(fit(*Search(model, training).winner().steps, training).whole(), held_out.x);
         accuracies[round] = 1 - loss(scores, held_out) / static_cast<double>(scores.rows());
     });
     return accuracies;

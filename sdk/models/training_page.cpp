@@ -130,10 +130,9 @@ private:
             details.push_back(rates({name, fmt::format("{:.3f}", judged.kappa)}, judged));
         }
         page_.table({"Model", "Training", "CV", "Test", "Settings"}, accuracies);
-        if (!regression_)
-            page_.table(
-                rate_headings({model_.test_rows > 0 ? "In the test" : "In cross-validation", "Kappa"}),
-                details);
+        if (regression_) return;
+        page_.heading(model_.test_rows > 0 ? "The same models in the test" : "The same models in cross-validation");
+        page_.table(rate_headings({"Model", "Kappa"}), details);
     }
 
     void show_errors() {

@@ -1,6 +1,4 @@
-// Prints a JSON object of median seconds. Its arguments are a table of spectra and a recipe, to time
-// prediction.
-#include <chrono>
+// Prints a JSON object of median seconds.
 #include <cmath>
 #include <numbers>
 #include <random>
@@ -10,8 +8,8 @@
 #include "albedo/albedo.hpp"
 #include "core/buffer_pool.hpp"
 #include "core/fail.hpp"
-#include "core/statistics.hpp"
 #include "sdk/measurement/seed_table.hpp"
+#include "timing.hpp"
 
 namespace {
 
@@ -23,19 +21,6 @@ struct Scene {
     int side;
     int seeds;
 };
-
-template <class Job>
-double median_seconds(Job job, int repeats = 1) {
-    job();
-    std::vector<double> times;
-    for (int run = 0; run < 5; ++run) {
-        const auto start = std::chrono::steady_clock::now();
-        for (int repeat = 0; repeat < repeats; ++repeat) job();
-        times.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() /
-                        repeats);
-    }
-    return median(times);
-}
 
 std::vector<bool> lay_seeds(Scene scene) {
     std::mt19937 random(1);
@@ -109,24 +94,12 @@ void time_tray(Scene scene, const std::string& suffix, std::vector<std::string>&
         fmt::format("\"seed_table{}\": {:.4g}", suffix, median_seconds([&] { tray.within({}); })));
 }
 
-void time_models(const std::string& path, const std::string& recipe, std::vector<std::string>& figures) {
-    const Table table = read_table(path);
-    const Model model = Model::train(table, {.recipe = recipe});
-    const std::vector<double> one = table.spectrum(0);
-    figures.push_back(
-        fmt::format("\"predict_one_plsda\": {:.4g}", median_seconds([&] { model.predict_one(one); }, 500)));
-    figures.push_back(
-        fmt::format("\"predict_all_plsda\": {:.4g}", median_seconds([&] { model.predict(table); }, 20)));
-}
-
 }  // namespace
 
-int main(int count, char** words) try {
-    const std::vector<std::string> arguments(words + 1, words + count);
+int main() try {
     std::vector<std::string> figures;
     time_tray({19, 2192, 600}, "", figures);
     time_tray({5, 1001, 50}, "_small", figures);
-    if (arguments.size() == 2) time_models(arguments[0], arguments[1], figures);
     fmt::print("{{{}}}\n", fmt::join(figures, ", "));
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -58,6 +58,19 @@ def time_geometry(albedo):
     return ours, theirs
 
 
+def svm_grid_accuracy(table):
+    """The best on the peer's whole grid, which its script times but does not print."""
+    sys.path.append(str(PEERS))
+    import chemometrics as peer
+
+    cells = peer.pd.read_csv(table)
+    raw, labels = cells.iloc[:, 2:].to_numpy(), cells["label"]
+    distances = peer.pairwise_distances(peer.preprocess(raw, raw.mean(axis=0)), metric="sqeuclidean")
+    model = peer.SVC(kernel="precomputed", max_iter=peer.MAX_SOLVER_STEPS)
+    search = peer.GridSearchCV(model, {"C": peer.DECADES}, cv=peer.PredefinedSplit(cells.index % 10), n_jobs=-1)
+    return max(search.fit(peer.np.exp(-gamma * distances), labels).best_score_ for gamma in peer.DECADES)
+
+
 def time_all(program):
     if not PEERS.exists():
         print(f"Skipped the peers and the models: {PEERS} is missing", file=sys.stderr)
@@ -65,14 +78,17 @@ def time_all(program):
     with tempfile.TemporaryDirectory() as folder:
         table = Path(folder) / "spectra.csv"
         peer("chemometrics.py", "--save", table)
-        ours = run(program, table, HERE / "plsda.toml")
+        ours = run(program) | run(Path(program).with_name("bench_models"), table)
+        accuracies = ours.pop("svm_grid_accuracy"), svm_grid_accuracy(table)
+    print("Best accuracy of the SVM grid: {:.1%}, and the peer's {:.1%}".format(*accuracies), file=sys.stderr)
     full = peer("cube.py")
     small = peer("cube.py", "--bands", "5", "--side", "1001", "--seeds", "50")
     theirs = peer("chemometrics.py")
+    theirs["svm_grid"] = theirs["svm_grid_tuned"]
     for job in ("cube", "seed_table"):
         theirs |= {job: full[f"{job}_tuned"], f"{job}_small": small[f"{job}_tuned"]}
     our_geometry, their_geometry = time_geometry(Path(program).with_name("albedo"))
-    return ours | our_geometry, {job: theirs[job] for job in ours} | their_geometry
+    return ours | our_geometry, {job: theirs[job] for job in ours if job in theirs} | their_geometry
 
 
 def main():
@@ -80,6 +96,7 @@ def main():
     parser.add_argument("program")
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
+    sys.dont_write_bytecode = True
     ours, theirs = time_all(arguments.program)
     ours |= run(Path(arguments.program).with_name("throughput"))
     if arguments.json:

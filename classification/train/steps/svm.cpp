@@ -44,7 +44,6 @@ struct Training {
 struct Solution {
     Indices supports;
     schema::DuelsT duels;
-    bool cost_binds = false;  ///< If not, any higher cost has the same solution.
 };
 
 class Problem {
@@ -99,8 +98,6 @@ public:
             solution.duels.coefficients.insert(solution.duels.coefficients.end(), row, row + model->l);
         for (const double rho : std::span(model->rho, classes * (classes - 1) / 2))
             solution.duels.biases.push_back(-rho);
-        solution.cost_binds = std::ranges::any_of(solution.duels.coefficients,
-                                                  [&](double each) { return std::abs(each) >= cost; });
         return solution;
     }
 
@@ -108,6 +105,36 @@ private:
     std::vector<double> labels_;
     std::vector<svm_node*> rows_;
     svm_parameter settings_{};
+};
+
+/// What one cost gave.
+struct Rung {
+    std::size_t step = 0;
+    double loss = 0;
+    double supports = 0;
+    double weight = 0;        ///< Of all of them.
+    bool cost_binds = false;  ///< If not, any higher cost has the same solution.
+};
+
+/// Says when to stop raising the cost. libsvm's steps grow in proportion to the weight that it hands out.
+struct Ascent {
+    double rows;
+    double steps_per_weight;
+    double least_loss = HUGE_VAL;
+    double supports = HUGE_VAL;
+    double in_vain = 1;  ///< How many times higher the next cost is than the last that gained.
+
+    bool goes_on(const Rung& rung, double next_rise) {
+        const double steps = steps_per_weight * rung.weight;
+        // A faint difference shows only at a high cost, and until then nearly every row is a support vector.
+        const bool early = steps < (rung.supports > 0.75 * rows ? 10 : 0.05) * rows;
+        const bool gain = rung.loss < least_loss || rung.supports < 0.8 * supports;
+        least_loss = std::min(least_loss, rung.loss);
+        supports = rung.supports;
+        in_vain = (early || gain ? 1 : in_vain) * next_rise;
+        return rung.cost_binds && (in_vain <= 101 || in_vain == next_rise) &&
+               steps * next_rise <= std::max(100 * rows, 1e5);
+    }
 };
 
 /// The steps that have one kind of kernel, for each setting of it by rising cost.
@@ -166,16 +193,15 @@ private:
         const auto product = [&](std::size_t index) {
             return std::lround(1e3 * std::log(cost(index) * kernel.gamma));
         };
+        const auto rows = static_cast<double>(training_.samples.x.rows());
         // Below a certain cost every row is a support vector of full weight.
         std::size_t rung = 0;
-        while (rung + 1 < ladder.size() &&
-               cost(ladder[rung + 1]) * reach * static_cast<double>(training_.samples.x.rows()) < 0.1)
-            ++rung;
+        while (rung + 1 < ladder.size() && cost(ladder[rung + 1]) * reach * rows < 0.1) ++rung;
         const std::size_t first = rung;
 
         std::optional<Problem> problem;
-        double least_loss = HUGE_VAL;
-        for (int without_gain = 0; rung < ladder.size() && without_gain < 2; ++rung) {
+        Ascent ascent{rows, reach / (training_.samples.class_count - 1)};
+        for (bool worthwhile = true; rung < ladder.size() && worthwhile; ++rung) {
             const std::size_t index = ladder[rung];
             const bool known = linear && linear_.contains(product(index));
             if (!known && !problem) problem.emplace(training_.samples, compared_, kernel, cells_);
@@ -183,27 +209,25 @@ private:
                 known ? linear_.at(product(index)) : judge(index, problem->solve(cost(index)), kernel);
             if (known) jury_.pass_over(index, result.step);
             if (linear) linear_.emplace(product(index), result);
-            const bool high =
-                cost(index) * reach >= 30 && rung > 0 && cost(index) >= 3 * cost(ladder[rung - 1]);
-            without_gain = !result.cost_binds ? 2 : high && result.loss >= least_loss ? without_gain + 1 : 0;
-            least_loss = std::min(least_loss, result.loss);
+            if (rung + 1 < ladder.size())
+                worthwhile = ascent.goes_on(result, cost(ladder[rung + 1]) / cost(index));
         }
         for (const std::size_t index : ladder.first(first)) jury_.pass_over(index, ladder[first]);
         for (const std::size_t index : ladder.subspan(rung)) jury_.pass_over(index, ladder[rung - 1]);
     }
 
-    struct Rung {
-        std::size_t step;
-        double loss;
-        bool cost_binds;
-    };
-
     Rung judge(std::size_t index, Solution solution, const schema::KernelT& kernel) {
-        Graph model = (steps_.size() > 1 ? selection(solution.supports)
-                                         : training_.compare(solution.supports, by_distance_)) |
-                      graph_of(kernel, std::ssize(solution.supports)) |
-                      graph_of(std::move(solution.duels), training_.samples.class_count);
-        return {index, jury_.judge(index, std::move(model)), solution.cost_binds};
+        Rung rung{.step = index, .supports = static_cast<double>(solution.supports.size())};
+        for (const double coefficient : solution.duels.coefficients) {
+            rung.weight += std::abs(coefficient);
+            rung.cost_binds |= std::abs(coefficient) >= cost(index);
+        }
+        rung.loss =
+            jury_.judge(index, (steps_.size() > 1 ? selection(solution.supports)
+                                                  : training_.compare(solution.supports, by_distance_)) |
+                                   graph_of(kernel, std::ssize(solution.supports)) |
+                                   graph_of(std::move(solution.duels), training_.samples.class_count));
+        return rung;
     }
 
     std::span<const Step> steps_;
