@@ -84,18 +84,30 @@ void run(const Softmax& op, Values in, Output out) {
     stretch(out, 0, 1 / sum(out), 0, out);
 }
 
+constexpr std::size_t widest_plane = 128;
+
 bool sound(const Distances& op, std::size_t in, std::size_t out) {
-    return out == 2 && view(op.loadings()).size() == in * view(op.variances()).size();
+    const std::size_t size = view(op.variances()).size();
+    const std::size_t centres = view(op.centres()).size();
+    return out == 2 && size <= widest_plane && view(op.loadings()).size() == in * size &&
+           (centres == 0 || (size > 0 && centres % size == 0));
 }
 
 void run(const Distances& op, Values in, Output out) {
+    static constexpr std::array<double, widest_plane> origin{};
     const Values variances = view(op.variances());
+    std::array<double, widest_plane> space{};
+    const auto scores = std::span(space).first(variances.size());
+    multiply(view(op.loadings()), in, scores);
     out[0] = dot(in, in);
-    out[1] = 0;
-    for (std::size_t k = 0; k < variances.size(); ++k) {
-        const double score = dot(view(op.loadings()).subspan(k * in.size()), in);
-        out[0] -= score * score;
-        out[1] += score * score / variances[k];
+    for (const double score : scores) out[0] -= score * score;
+    out[1] = scores.empty() ? 0 : HUGE_VAL;
+    Values centres = view(op.centres()).empty() ? Values(origin).first(scores.size()) : view(op.centres());
+    for (; !centres.empty(); centres = centres.subspan(scores.size())) {
+        double distance = 0;
+        for (std::size_t k = 0; k < scores.size(); ++k)
+            distance += (scores[k] - centres[k]) * (scores[k] - centres[k]) / variances[k];
+        out[1] = std::min(out[1], distance);
     }
 }
 

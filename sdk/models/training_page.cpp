@@ -131,7 +131,8 @@ private:
         }
         page_.table({"Model", "Training", "CV", "Test", "Settings"}, accuracies);
         if (regression_) return;
-        page_.heading(model_.test_rows > 0 ? "The same models in the test" : "The same models in cross-validation");
+        page_.heading(model_.test_rows > 0 ? "The same models in the test"
+                                           : "The same models in cross-validation");
         page_.table(rate_headings({"Model", "Kappa"}), details);
     }
 
@@ -245,12 +246,12 @@ private:
         page_.facts({Row{"Unlike the others, so worth a second look",
                          study_.unusual.empty() ? "None" : named(study_.unusual)},
                      Row{"Screened out of training", named(study_.screened)}});
-        page_.figure(
-            report::class_plot("T², as a share of its limit", "Q, as a share of its limit",
-                               by_class([](const ClassStudy& each) {
-                                   return Series{"", each.t2, each.q, false, true};
-                               })),
-            "Distances within and from the other rows' principal plane. Beyond 1 a sample is unknown.");
+        page_.figure(report::class_plot("T², as a share of its limit", "Q, as a share of its limit",
+                                        by_class([](const ClassStudy& each) {
+                                            return Series{"", each.t2, each.q, false, true};
+                                        })),
+                     "Distances from the nearest class (T²) and from the other rows' principal plane (Q). "
+                     "Beyond 1 a sample is unknown.");
     }
 
     /// A few classes to a table, so that it fits the page.
