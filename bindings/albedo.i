@@ -60,6 +60,7 @@ class runtime_error {};
 %template(Fields) std::map<std::string, std::string>;
 %template(Gaps) std::vector<albedo::Gap>;
 %template(Points) std::vector<albedo::Point>;
+%template(Polygons) std::vector<std::vector<albedo::Point>>;
 %template(PredictionList) std::vector<albedo::Prediction>;
 %template(Regions) std::vector<albedo::Region>;
 %template(Seeds) std::vector<albedo::Seed>;

@@ -52,6 +52,16 @@ void choice(CLI::App& to, const std::string& name, Enum& target, const std::map<
         ->check(CLI::IsMember(values));
 }
 
+/// Runs `job`, and names the file in the message of any error from it.
+template <class Job>
+auto about(const std::string& path, Job job) {
+    try {
+        return job();
+    } catch (const albedo::Error& error) {
+        throw albedo::Error(error.code(), path + ": " + error.what());
+    }
+}
+
 void declare_calibration_commands(CommandLine& line);
 void declare_instrument_commands(CommandLine& line);
 void declare_driver_commands(CommandLine& line);

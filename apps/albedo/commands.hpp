@@ -55,9 +55,6 @@ struct Arguments {
     std::string white;
     std::string dark;
     albedo::References references = albedo::References::automatic;
-    std::vector<int> region;
-    std::vector<std::vector<int>> means;
-    std::string overlay;
     albedo::ConvertOptions convert;
     albedo::TrainOptions train;
     albedo::TransferOptions transfer;

@@ -132,6 +132,9 @@ void declare_instrument_commands(CommandLine& line) {
     capture.add_option("--label", line.with.stream.label, "The class of these samples");
     capture.add_option("--meta", line.with.meta, "A field of your own, as NAME=VALUE")
         ->allow_extra_args(false);
+    capture.add_option_function<std::string>(
+        "--view", [&line](const std::string& name) { line.with.stream.fields["view"] = name; },
+        "The side that these samples show, such as germ");
     capture.add_option("--light-setup", line.with.stream.light_setup, "Head: use these strobe times");
     capture.add_option("--model", line.with.model, "Classify with this model");
     line.resample(capture);

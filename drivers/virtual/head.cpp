@@ -69,6 +69,7 @@ public:
           size_(take_size(address)),
           bands_(take_bands(address)),
           seeds_(take_seed_count(address)),
+          touching_(address.take_number("touching", 0, 0, 1)),
           distortion_(address.take_number("distortion", 0.01, -0.02, 0.1)),
           dark_reflectance_(address.take_number("dark", 0, 0, 1)),
           sensor_(size_.width, size_.height, noise_level(), flaws(0)),
@@ -167,7 +168,7 @@ private:
     Random led_flaws(std::size_t band) const { return flaws(std::lround(bands_.values[band])); }
 
     std::vector<Ellipse> layout(std::uint32_t at, std::size_t count) const {
-        return lay_seeds(size_.width, size_.height, count, {for_layout, seed(), at});
+        return lay_seeds(size_.width, size_.height, count, touching_, {for_layout, seed(), at});
     }
 
     /// Brings the reflectance that each pixel sees in this band into `image_`.
@@ -176,12 +177,16 @@ private:
         if (view == shown_) return;
         const Lens lens(size_.width, size_.height, bands_.values[band], distortion_);
         if (plate() == Plate::sample) {
-            if (!shown_ || shown_->plate != view.plate || shown_->position != view.position)
+            if (!shown_ || shown_->plate != view.plate || shown_->position != view.position) {
                 tray_ = samples().at(position(), seeds_, bands_);
+                laid_ = layout(position(), tray_.rows());
+            }
             std::ranges::fill(image_, tray_reflectance);
-            const auto seeds = layout(position(), tray_.rows());
-            parallel_for(seeds.size(), [&](std::size_t i) {
-                lens.paint(seeds[i], static_cast<float>(tray_.row(i)[band]), image_);
+            // Seeds that touch share pixels, so one thread paints them all.
+            const std::size_t painters = touching_ > 0 ? 1 : laid_.size();
+            parallel_for(painters, [&](std::size_t first) {
+                for (std::size_t i = first; i < laid_.size(); i += painters)
+                    lens.paint(laid_[i], static_cast<float>(tray_.row(i)[band]), image_);
             });
         } else {
             const double level = plate() == Plate::dark   ? dark_reflectance_
@@ -209,11 +214,13 @@ private:
     Size size_;
     Axis bands_;
     std::size_t seeds_;
+    double touching_;
     double distortion_;
     double dark_reflectance_;
     ImageSensor sensor_;
     std::optional<View> shown_;
     Table tray_;
+    std::vector<Ellipse> laid_;
     std::vector<float> image_;
     std::vector<std::uint16_t> counts_;
     std::uint32_t frames_ = 0;

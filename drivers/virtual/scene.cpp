@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <numbers>
+#include <numeric>
+#include <set>
 
 namespace albedo::simulation {
 namespace {
@@ -14,13 +17,70 @@ int cells_along(int pixels) {
     return static_cast<int>(pixels * 0.95) / cell;
 }
 
+bool overlap(const Ellipse& one, const Ellipse& other) {
+    constexpr int points = 90;
+    const std::complex<double> between(one.centre.x - other.centre.x, one.centre.y - other.centre.y);
+    if (std::norm(between) > std::pow(one.semi_major + other.semi_major, 2)) return false;
+    const std::complex<double> offset = between * std::polar(1.0, -other.angle);
+    const std::complex<double> turn = std::polar(1.0, one.angle - other.angle);
+    const std::complex<double> step = std::polar(1.0, 2 * std::numbers::pi / points);
+    std::complex<double> round = 1;
+    for (int i = 0; i < points; ++i, round *= step) {
+        const auto at =
+            offset + turn * std::complex(one.semi_major * round.real(), one.semi_minor * round.imag());
+        if (std::pow(at.real() / other.semi_major, 2) + std::pow(at.imag() / other.semi_minor, 2) <= 1)
+            return true;
+    }
+    return false;
+}
+
+/// Slides a seed towards a point until it meets another, and up to two pixels on, as round bodies overlap
+/// when seen from above. Returns the one that it met.
+std::size_t slide(std::vector<Ellipse>& seeds, std::size_t index, Point goal, Random& random) {
+    Ellipse& seed = seeds[index];
+    const double heading = std::atan2(goal.y - seed.centre.y, goal.x - seed.centre.x);
+    const auto move = [&](double way) {
+        seed.centre = {seed.centre.x + way * std::cos(heading), seed.centre.y + way * std::sin(heading)};
+    };
+    while (true) {
+        for (std::size_t other = 0; other < seeds.size(); ++other)
+            if (other != index && overlap(seed, seeds[other])) {
+                move(random.uniform(0, 1));
+                return other;
+            }
+        move(1);
+    }
+}
+
+/// Gathers neighbours into clumps of two to four or so, until `share` of the seeds touch another.
+void gather(std::vector<Ellipse>& seeds, double share, Random& random) {
+    const std::vector<Ellipse> laid = seeds;
+    std::vector<std::size_t> order(seeds.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::shuffle(order, random);
+    std::set<std::size_t> touching;
+    for (const std::size_t anchor : order) {
+        const Point goal = seeds[anchor].centre;
+        std::size_t wanted = touching.contains(anchor) ? 0 : 1 + random.below(3);
+        for (const std::size_t index : order) {
+            if (static_cast<double>(touching.size()) >= share * static_cast<double>(seeds.size())) return;
+            if (wanted == 0) break;
+            if (index == anchor || touching.contains(index) ||
+                std::hypot(laid[index].centre.x - goal.x, laid[index].centre.y - goal.y) > 1.6 * cell)
+                continue;
+            touching.insert({index, slide(seeds, index, goal, random)});
+            --wanted;
+        }
+    }
+}
+
 }  // namespace
 
 std::size_t tray_capacity(int width, int height) {
     return static_cast<std::size_t>(cells_along(width)) * cells_along(height);
 }
 
-std::vector<Ellipse> lay_seeds(int width, int height, std::size_t count, Random random) {
+std::vector<Ellipse> lay_seeds(int width, int height, std::size_t count, double touching, Random random) {
     const int columns = cells_along(width);
     const int rows = cells_along(height);
     std::vector<Ellipse> seeds;
@@ -33,6 +93,7 @@ std::vector<Ellipse> lay_seeds(int width, int height, std::size_t count, Random 
                          semi_major * random.uniform(0.52, 0.68),
                          random.uniform(0, std::numbers::pi)});
     }
+    gather(seeds, touching, random);
     return seeds;
 }
 

@@ -22,7 +22,9 @@ struct Ellipse {
 
 /// How many seeds lie apart from each other on a tray of this size.
 std::size_t tray_capacity(int width, int height);
-std::vector<Ellipse> lay_seeds(int width, int height, std::size_t count, Random random);
+
+/// `touching` is the share of them that touch another.
+std::vector<Ellipse> lay_seeds(int width, int height, std::size_t count, double touching, Random random);
 
 int dot_pitch(int width, int height);
 std::vector<Ellipse> lay_dots(int width, int height);

@@ -69,7 +69,8 @@ Processor::Processor(const Connection& connection, const std::shared_ptr<const C
     // A trial with one blank seed shows a misfit before anything is measured.
     CaptureData trial{.calibration = calibration};
     if (calibration->head()) trial.image = calibrated_image(calibration, nullptr);
-    trial.seeds = {{.spectrum = std::vector(calibration->axis().size(), not_a_number)}};
+    const std::vector blank(calibration->axis().size(), not_a_number);
+    trial.seeds = {{.spectrum = blank, .spread = blank}};
     tabulate(trial, fields_);
     if (!model_.empty()) warnings_ = model_.predict(trial.table, predict_options_).warnings;
     if (!options.light_setup.empty()) fields_["light_setup"] = options.light_setup;
@@ -87,7 +88,7 @@ void Processor::join(const RunInfo& run) {
 
 Capture Processor::operator()(CaptureData capture) {
     if (capture.image) {
-        capture.find_seeds({});
+        capture.take(imaging::find_seeds(*capture.image, {}));
         fields_[columns::tray] = fmt::format("{:.8}-c{:04}", tray_prefix_, capture.info.number);
     }
     capture.info.unchanged = !capture.info.empty && connection_.technique().alike(previous_, capture.seeds);

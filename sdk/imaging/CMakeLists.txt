@@ -1,4 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 albedo_module(imaging
-    SOURCES background.cpp image.cpp motion.cpp outline.cpp overlay.cpp seeds.cpp spectra.cpp
+    SOURCES ${sources}
     PUBLIC albedo_core
     PRIVATE plain::opencv_imgproc)

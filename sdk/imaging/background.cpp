@@ -2,83 +2,176 @@
 
 #include <algorithm>
 #include <cmath>
-#include <vector>
+#include <span>
 
-#include "core/fail.hpp"
-#include "core/parallel.hpp"
+#include <opencv2/imgproc.hpp>
+
 #include "core/statistics.hpp"
+#include "imaging/bands.hpp"
 
 namespace albedo::imaging {
 namespace {
 
-constexpr int probed_rows = 9;
-constexpr int probed_columns = 300;
-constexpr std::size_t probed_bands = 24;
+constexpr int surveyed_side = 48;
+constexpr float brightness_weight = 0.25F;
 
-/// An object stands out from the background by this many of its standard deviations.
-constexpr double significance = 6;
+/// No surface is plainer than this share of its brightness, however quiet the sensor.
+constexpr double plainness = 0.08;
 
-struct Probe {
-    std::size_t band = 0;
-    double level = 0;
-    double noise = 0;
-    std::vector<double> departures;
+/// The pixel in the middle of one of `count` equal parts.
+int middle_of(int part, int count, int length) {
+    return static_cast<int>((part + 0.5) * length / count);
+}
+
+/// Where the fit starts: the median of the rim, or of everything.
+std::vector<cv::Vec3f> first_samples(const cv::Mat3f& samples, bool only_rim) {
+    std::vector<cv::Vec3f> chosen;
+    for (int y = 0; y < samples.rows; ++y)
+        for (int x = 0; x < samples.cols; ++x)
+            if (!only_rim || std::min({x, y, samples.cols - 1 - x, samples.rows - 1 - y}) < 2)
+                chosen.push_back(samples(y, x));
+    return chosen;
+}
+
+template <class Measure>
+double median_of(std::span<const cv::Vec3f> samples, Measure measure) {
+    std::vector<double> values(samples.size());
+    std::ranges::transform(samples, values.begin(), measure);
+    return std::fmax(median(std::move(values)), -std::numeric_limits<float>::max());
+}
+
+struct Fit {
+    cv::Mat3f surface;
+    cv::Vec3f level;
+    std::vector<cv::Vec3f> residuals;  ///< Of the samples that lie on the surface.
 };
 
-Probe probe(const Image& image, std::size_t band, Region region) {
-    // The outermost pixels may be invalid after undistortion.
-    const int inset = std::min(region.width, region.height) / 100;
-    Probe result{band};
-    std::vector<double> rim;
-    for (int index = 0; index < probed_rows; ++index) {
-        const int y = region.y + inset + index * (region.height - 1 - 2 * inset) / (probed_rows - 1);
-        const std::vector<float> row = image.read(band, {region.x + inset, y, region.width - 2 * inset, 1});
-        for (std::size_t x = 0; x < row.size(); x += row.size() / probed_columns + 1) {
-            result.departures.push_back(row[x]);
-            if (index == 0 || index == probed_rows - 1 || std::min(x, row.size() - 1 - x) <= row.size() / 50)
-                rim.push_back(row[x]);
+/// Bends a flat surface towards the samples near it, ever more finely. It so follows a slow change of light,
+/// and stops at the edge of an object.
+Fit fit_surface(const cv::Mat3f& samples, const std::vector<cv::Vec3f>& first) {
+    Fit fit;
+    for (int c = 0; c < 3; ++c)
+        fit.level[c] = static_cast<float>(median_of(first, [&](cv::Vec3f sample) { return sample[c]; }));
+    fit.surface = cv::Mat3f(samples.size(), fit.level);
+    double scatter = median_of(first, [&](cv::Vec3f sample) { return cv::norm(sample - fit.level); });
+    for (const int reach : {16, 12, 8, 8, 6, 6, 4, 4, 3, 3, 2, 2}) {
+        cv::Mat4f pull(samples.size(), cv::Vec4f());
+        fit.residuals.clear();
+        for (int i = 0; i < static_cast<int>(samples.total()); ++i) {
+            const cv::Vec3f off = samples(i) - fit.surface(i);
+            if (!(cv::norm(off) <= std::max(3 * scatter, plainness * cv::norm(fit.surface(i))))) continue;
+            pull(i) = {off[0], off[1], off[2], 1};
+            fit.residuals.push_back(off);
         }
+        for (int pass = 0; pass < 2; ++pass)
+            cv::blur(pull, pull, {2 * reach + 1, 2 * reach + 1}, {-1, -1}, cv::BORDER_REFLECT);
+        for (int i = 0; i < static_cast<int>(samples.total()); ++i)
+            fit.surface(i) += cv::Vec3f(pull(i).val) / (pull(i)[3] + 0.02F);
+        scatter = median_of(fit.residuals, [](cv::Vec3f off) { return cv::norm(off); });
     }
-    result.level = median(rim);
-    // No surface is plainer than this, however quiet the sensor.
-    result.noise = std::max(robust_deviation(rim), 0.02 * std::abs(result.level) + 1e-6);
-    for (double& value : result.departures) value = std::abs(value - result.level);
-    return result;
+    return fit;
+}
+
+/// Climbs from `floor` to the mean of the values above half of that mean, past shadows and noise.
+double upper_level(const std::vector<double>& values, double floor) {
+    double level = 0;
+    for (int round = 0; round < 8; ++round) {
+        std::vector<double> above;
+        std::ranges::copy_if(values, std::back_inserter(above),
+                             [&](double value) { return value > std::max(floor, level / 2); });
+        if (above.empty()) return 0;
+        level = mean(above);
+    }
+    return level;
 }
 
 }  // namespace
 
-Background find_background(const Image& image, Region region) {
-    std::vector<Probe> probes(std::min(image.bands(), probed_bands));
-    parallel_for(probes.size(), [&](std::size_t index) {
-        probes[index] = probe(image, (2 * index + 1) * image.bands() / (2 * probes.size()), region);
-    });
-    std::erase_if(probes, [](const Probe& each) { return std::isnan(each.level); });
-    if (probes.empty())
-        fail(ErrorCode::capture, "the background is saturated or invalid in every band; use a darker one");
+Background::Background(const Image& image, Region region, const cv::Mat1b& sheet)
+    : image_(image.unclipped()),
+      region_(region.x, region.y, region.width, region.height),
+      bands_(telling_bands(image_, region)) {
+    const cv::Mat3f samples = survey(sheet);
+    const Fit fit = fit_surface(samples, first_samples(samples, sheet.empty()));
+    shade_ = bands_.size() == 1 ? cv::Vec3f(1, 0, 0) : cv::normalize(fit.level);
+    for (int c = 0; c < std::ssize(bands_); ++c) {
+        cv::Mat1f plane;
+        cv::extractChannel(fit.surface, plane, c);
+        cv::resize(plane, surface_.emplace_back(), {region.width, plane.rows});
+    }
 
-    std::vector<std::size_t> on_objects;
-    for (std::size_t i = 0; i < probes.front().departures.size(); ++i)
-        if (std::ranges::any_of(
-                probes, [&](const Probe& each) { return each.departures[i] > significance * each.noise; }))
-            on_objects.push_back(i);
-    const auto contrast = [&](const Probe& each, double share) {
-        std::vector<double> values(on_objects.size());
-        std::ranges::transform(on_objects, values.begin(), [&](std::size_t i) { return each.departures[i]; });
-        return std::fmax(quantile(values, share), 0);
-    };
+    std::vector<cv::Vec3f> departures(samples.total());
+    std::transform(samples.begin(), samples.end(), fit.surface.begin(), departures.begin(), std::minus());
+    std::vector<double> contrasts(departures.size());
+    std::ranges::transform(departures, contrasts.begin(), [&](cv::Vec3f off) { return weigh(off); });
+    const double noise = 1.5 * median_of(fit.residuals, [&](cv::Vec3f off) { return weigh(off); });
+    const double least = plainness * weigh(fit.level) + 1e-6;
+    typical_ = static_cast<float>(upper_level(contrasts, std::max(3 * noise, least)));
+    const double above_noise = std::clamp(0.4 * typical_, 3 * noise, std::max(3 * noise, 5 * noise));
+    tolerance_ =
+        static_cast<float>(std::max({least, 0.12 * typical_, typical_ > 0 ? above_noise : 5 * noise}));
+    std::erase_if(departures, [&](cv::Vec3f off) { return !(weigh(off) > typical_ / 2); });
+    objects_are_bright_ =
+        typical_ > 0 && median_of(departures, [&](cv::Vec3f off) { return off.dot(shade_); }) > 0;
+}
 
-    // The fainter objects decide, so that a dark seed among bright ones is not lost. If the rows met none,
-    // the last band serves, since seeds are brightest in the near infrared.
-    const Probe* best = &probes.back();
-    double best_score = 0;
-    for (const Probe& each : probes)
-        if (const double score = contrast(each, 0.25) / each.noise; score > best_score) {
-            best = &each;
-            best_score = score;
+cv::Mat3f Background::survey(const cv::Mat1b& sheet) const {
+    cv::Mat3f samples(std::min(region_.height, surveyed_side), std::min(region_.width, surveyed_side),
+                      cv::Vec3f());
+    for (int row = 0; row < samples.rows; ++row) {
+        const int y = middle_of(row, samples.rows, region_.height);
+        for (int c = 0; c < std::ssize(bands_); ++c) {
+            const std::vector<float> values =
+                image_.read(bands_[c], {region_.x, region_.y + y, region_.width, 1});
+            for (int column = 0; column < samples.cols; ++column) {
+                const int x = middle_of(column, samples.cols, region_.width);
+                samples(row, column)[c] = sheet.empty() || sheet(y, x) != 0 ? values[x] : NAN;
+            }
         }
-    return {best->band, static_cast<float>(best->level),
-            static_cast<float>(std::max(significance * best->noise, 0.15 * contrast(*best, 0.5)))};
+    }
+    return samples;
+}
+
+float Background::weigh(cv::Vec3f departure) const {
+    if (bands_.size() == 1) return std::abs(departure[0]);
+    const float along = departure.dot(shade_);
+    const float across2 = std::abs(departure.dot(departure) - along * along);
+    const float size = std::sqrt(across2 + brightness_weight * brightness_weight * along * along);
+    return objects_are_bright_ && along < 0 && across2 < 0.05F * along * along ? -size : size;
+}
+
+cv::Mat1f Background::contrast(cv::Rect box) const {
+    const cv::Rect part = box & region_;
+    std::vector<cv::Mat1f> planes;
+    for (std::size_t c = 0; c < bands_.size(); ++c) {
+        cv::Mat1f& plane = planes.emplace_back(part.size());
+        image_.fill(bands_[c], {part.x, part.y, part.width, part.height}, {plane[0], plane.total()});
+        const cv::Mat1f& surface = surface_[c];
+        for (int y = 0; y < part.height; ++y) {
+            const double place =
+                std::max((part.y + y - region_.y + 0.5) * surface.rows / region_.height - 0.5, 0.0);
+            const int row = static_cast<int>(place);
+            const auto share = static_cast<float>(place - row);
+            const float* above = &surface(row, part.x - region_.x);
+            const float* below = &surface(std::min(row + 1, surface.rows - 1), part.x - region_.x);
+            float* values = plane[y];
+            for (int x = 0; x < part.width; ++x) values[x] -= above[x] + share * (below[x] - above[x]);
+        }
+    }
+    cv::Mat1f result = planes.front();
+    const std::span values(result[0], result.total());
+    if (planes.size() == 1) {
+        if (!objects_are_bright_)
+            std::ranges::transform(values, values.begin(), [](float value) { return std::abs(value); });
+    } else {
+        if (planes.size() == 2) planes.emplace_back(part.size(), 0.0F);
+        for (std::size_t i = 0; i < values.size(); ++i)
+            values[i] = weigh({values[i], planes[1][0][i], planes[2][0][i]});
+    }
+    if (part == box) return result;
+    cv::Mat1f padded(box.size(), 0.0F);
+    result.copyTo(padded(part - box.tl()));
+    return padded;
 }
 
 }  // namespace albedo::imaging

@@ -1,6 +1,7 @@
 #include "imaging/image.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "core/buffer_pool.hpp"
@@ -35,17 +36,30 @@ Cube Image::cube() const {
     return result;
 }
 
+bool Image::is_photo() const {
+    return bands() == 3 && info.axis.unit == AxisUnit::index && std::isfinite(info.saturation);
+}
+
+Region Image::widened(Region box, int margin) const {
+    const int left = std::max(box.x - margin, 0);
+    const int top = std::max(box.y - margin, 0);
+    return {left, top, std::min(box.x + box.width + margin, info.width) - left,
+            std::min(box.y + box.height + margin, info.height) - top};
+}
+
 Image image_of(const Cube& cube) {
-    return {
-        cube.info(), [cube](std::size_t band, Region region, std::span<float> out) {
-            const auto saturation = static_cast<float>(cube.info().saturation);
+    const auto valid_below = [&](float limit) {
+        return [cube, limit](std::size_t band, Region region, std::span<float> out) {
             for (std::size_t row = 0; row < static_cast<std::size_t>(region.height); ++row)
                 std::ranges::transform(
                     cube.band(band).subspan((region.y + row) * cube.info().width + region.x, region.width),
                     &out[row * region.width], [=](float value) {
-                        return value < saturation ? value : std::numeric_limits<float>::quiet_NaN();
+                        return value < limit ? value : std::numeric_limits<float>::quiet_NaN();
                     });
-        }};
+        };
+    };
+    return {cube.info(), valid_below(static_cast<float>(cube.info().saturation)), false,
+            valid_below(std::numeric_limits<float>::infinity())};
 }
 
 std::vector<Region> strips(Region region, int rows) {

@@ -14,17 +14,10 @@ constexpr int margin = 4;
 constexpr std::size_t probes = 64;
 constexpr double least_change = 0.01;
 
-Region widened(Region box, Region frame) {
-    const int left = std::max(box.x - margin, 0);
-    const int top = std::max(box.y - margin, 0);
-    return {left, top, std::min(box.x + box.width + margin, frame.width) - left,
-            std::min(box.y + box.height + margin, frame.height) - top};
-}
-
 }  // namespace
 
 bool moved_within(const Image& image, Region box) {
-    box = widened(box, image.frame());
+    box = image.widened(box, margin);
     const std::vector<float> first = image.read(image.bands() - 1, box);
     const std::vector<float> last = image.read(image.bands(), box);
 

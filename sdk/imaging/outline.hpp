@@ -1,23 +1,18 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
-#include <opencv2/core.hpp>
-
 #include "albedo/seed.hpp"
-#include "imaging/background.hpp"
-#include "imaging/spectra.hpp"
+#include "imaging/blob.hpp"
+#include "imaging/pixels.hpp"
 
 namespace albedo::imaging {
 
-struct Outlined {
-    Seed seed;      ///< With its outline, centre and sizes.
-    Pixels inside;  ///< Without the two outermost layers, which mix with the background.
-};
+/// Runs round the blob where `values`, which lie over its box, cross `level`, to a fraction of a pixel. Where
+/// they do not, as along a cut, it runs midway between the pixels.
+std::vector<Point> trace_outline(const Blob& blob, const cv::Mat1f& values, float level);
 
-/// Redraws a rough contour where the object has half of its own contrast, to a fraction of a pixel.
-std::optional<Outlined> trace_outline(const Image& image, const Background& background,
-                                      const std::vector<cv::Point>& rough);
+/// Without the two outermost layers, which mix with the background. A thin blob gives up fewer.
+Pixels inner_pixels(const Blob& blob);
 
 }  // namespace albedo::imaging

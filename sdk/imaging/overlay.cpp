@@ -8,43 +8,13 @@
 #include <fmt/core.h>
 #include <opencv2/imgproc.hpp>
 
-#include "core/statistics.hpp"
+#include "imaging/colour.hpp"
 
 namespace albedo::imaging {
 namespace {
 
 constexpr int least_side = 800;
 constexpr auto font = cv::FONT_HERSHEY_SIMPLEX;
-
-std::size_t band_for(const Axis& axis, double wavelength_nm, double place) {
-    if (axis.unit != AxisUnit::nanometre || std::ranges::min(axis.values) > 550)
-        return static_cast<std::size_t>(place * static_cast<double>(axis.size()));
-    return std::ranges::min_element(axis.values, {},
-                                    [&](double nm) { return std::abs(nm - wavelength_nm); }) -
-           axis.values.begin();
-}
-
-cv::Mat3b colour_view(const Image& image) {
-    const Axis& axis = image.info.axis;
-    const std::array channels{image.read(band_for(axis, 630, 0.75), image.frame()),
-                              image.read(band_for(axis, 540, 0.5), image.frame()),
-                              image.read(band_for(axis, 460, 0.25), image.frame())};
-    std::vector<double> sample;
-    for (const auto& channel : channels)
-        for (std::size_t i = 0; i < channel.size(); i += channel.size() / 5000 * 2 + 1)
-            sample.push_back(channel[i]);
-    const auto white = static_cast<float>(std::fmax(1.3 * quantile(sample, 0.99), 1e-6));
-
-    cv::Mat3b view(image.info.height, image.info.width);
-    for (std::size_t i = 0; cv::Vec3b & pixel : std::span(view[0], view.total())) {
-        const cv::Vec3f values(channels[0][i], channels[1][i], channels[2][i]);
-        for (int c = 0; c < 3; ++c)
-            pixel[c] = cv::saturate_cast<uchar>(255 * std::sqrt(std::fmax(values[c], 0.0F) / white));
-        if (std::isnan(values.dot(values))) pixel = {255, 0, 255};
-        ++i;
-    }
-    return view;
-}
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart, and then hues spread by the golden
 /// angle.
@@ -59,45 +29,90 @@ cv::Scalar class_colour(std::size_t index) {
 
 struct Entry {
     std::size_t count = 0;
-    cv::Scalar colour = cv::Scalar::all(255);
+    cv::Scalar colour;
 };
 
-}  // namespace
+using Legend = std::map<std::string, Entry>;
 
-Picture draw_overlay(const Image& image, const std::vector<Seed>& seeds, const std::string& caption) {
-    std::map<std::string, Entry> legend;
-    for (const Seed& seed : seeds) ++legend[seed.label].count;
+void choose_colours(Legend& legend) {
     for (std::size_t index = 0; auto& [label, entry] : legend)
-        if (label != "unknown" && label != "invalid") entry.colour = class_colour(index++);
+        entry.colour = label == "unknown"   ? cv::Scalar::all(255)
+                       : label == "invalid" ? cv::Scalar(255, 0, 255)
+                       : label.empty()      ? cv::Scalar(0, 230, 0)
+                                            : class_colour(index++);
+}
 
-    const int zoom = std::max(1, least_side / std::max(image.info.width, image.info.height));
-    cv::Mat3b view;
-    cv::resize(colour_view(image), view, {}, zoom, zoom, cv::INTER_NEAREST);
-    const auto place = [&](Point point) {
-        return cv::Point(cvRound((point.x + 0.5) * zoom - 0.5), cvRound((point.y + 0.5) * zoom - 0.5));
-    };
-    for (std::size_t number = 1; const Seed& seed : seeds) {
-        std::vector<cv::Point> outline(seed.outline.size());
-        std::ranges::transform(seed.outline, outline.begin(), place);
-        cv::polylines(view, outline, true, legend[seed.label].colour, 2, cv::LINE_AA);
-        const std::string text = std::to_string(number++);
-        const cv::Size size = cv::getTextSize(text, font, 0.4, 1, nullptr);
-        cv::putText(view, text, place(seed.centre) + cv::Point(-size.width / 2, size.height / 2), font, 0.4,
-                    cv::Scalar::all(0), 1, cv::LINE_AA);
-    }
-
+Picture with_legend(cv::Mat3b view, const std::vector<std::pair<std::string, Entry>>& entries,
+                    const std::string& caption) {
     const int line = std::max(24, view.cols / 45);
     int bottom = view.rows;
-    cv::copyMakeBorder(view, view, 0, line * static_cast<int>(legend.size() + 1) + line / 2, 0,
+    cv::copyMakeBorder(view, view, 0, line * static_cast<int>(entries.size() + 1) + line / 2, 0,
                        std::max(0, least_side / 2 - view.cols), cv::BORDER_CONSTANT);
     const auto print = [&](const std::string& text, const cv::Scalar& colour) {
         bottom += line;
         cv::putText(view, text, {line / 2, bottom}, font, line / 42.0, colour, 1 + line / 40, cv::LINE_AA);
     };
-    for (const auto& [label, entry] : legend)
+    for (const auto& [label, entry] : entries)
         print(fmt::format("{}: {}", label.empty() ? "seeds" : label, entry.count), entry.colour);
     print(caption, cv::Scalar::all(200));
     return {view.cols, view.rows, {view.datastart, view.dataend}};
+}
+
+}  // namespace
+
+Picture draw_overlay(const Image& image, const std::vector<Seed>& seeds, const LeftOut& left_out,
+                     const std::string& caption) {
+    Legend legend;
+    for (const Seed& seed : seeds) ++legend[seed.label].count;
+    choose_colours(legend);
+
+    Picture picture = Observer(image).picture(image.frame());
+    const int side = std::max(picture.width, picture.height);
+    const int zoom = std::max(1, 2 * least_side / side);
+    cv::Mat3b view;
+    cv::resize(cv::Mat(picture.height, picture.width, CV_8UC3, picture.rgb.data()), view, {}, zoom, zoom,
+               cv::INTER_NEAREST);
+    const auto place = [&](Point point) {
+        return cv::Point(cvRound((point.x + 0.5) * zoom - 0.5), cvRound((point.y + 0.5) * zoom - 0.5));
+    };
+    const auto draw = [&](const Outline& outline, const cv::Scalar& colour) {
+        std::vector<cv::Point> points(outline.size());
+        std::ranges::transform(outline, points.begin(), place);
+        cv::polylines(view, points, true, colour, std::max(2, side / 800), cv::LINE_AA);
+    };
+    std::vector<std::pair<std::string, Entry>> entries(legend.begin(), legend.end());
+    const auto draw_left_out = [&](const std::string& name, const std::vector<Outline>& outlines,
+                                   const cv::Scalar& colour) {
+        for (const Outline& outline : outlines) draw(outline, colour);
+        if (!outlines.empty()) entries.emplace_back(name, Entry{outlines.size(), colour});
+    };
+    draw_left_out("on the edge", left_out.edge, {255, 40, 40});
+    draw_left_out("no seeds", left_out.rejected, cv::Scalar::all(150));
+    for (const Seed& seed : seeds) draw(seed.outline, legend[seed.label].colour);
+    for (std::size_t number = 1; const Seed& seed : seeds) {
+        const std::string text = std::to_string(number++);
+        const double size = std::clamp(seed.width / image.scale() * zoom / 90, 0.35, 2.0);
+        const int stroke = cvCeil(size);
+        const cv::Size box = cv::getTextSize(text, font, size, stroke, nullptr);
+        const cv::Point corner = place(seed.centre) + cv::Point(-box.width / 2, box.height / 2);
+        cv::putText(view, text, corner, font, size, cv::Scalar::all(0), stroke + 2, cv::LINE_AA);
+        cv::putText(view, text, corner, font, size, cv::Scalar::all(255), stroke, cv::LINE_AA);
+    }
+    return with_legend(view, entries, caption);
+}
+
+Picture draw_class_map(const Cube& classes, const std::vector<std::string>& names) {
+    Legend legend;
+    std::vector<Entry*> by_index(names.size());
+    std::ranges::transform(names, by_index.begin(), [&](const std::string& name) { return &legend[name]; });
+    choose_colours(legend);
+    cv::Mat3b view(classes.info().height, classes.info().width);
+    std::ranges::transform(classes.values(), view[0], [&](float index) {
+        Entry& entry = *by_index.at(static_cast<std::size_t>(index));
+        ++entry.count;
+        return cv::Vec3b(cv::Vec3d(entry.colour.val));
+    });
+    return with_legend(view, {legend.begin(), legend.end()}, "pixels");
 }
 
 }  // namespace albedo::imaging

@@ -2,83 +2,89 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include <opencv2/imgproc.hpp>
 
-#include "core/parallel.hpp"
-#include "imaging/outline.hpp"
+#include "core/fail.hpp"
+#include "imaging/sieve.hpp"
+#include "imaging/spectra.hpp"
 
 namespace albedo::imaging {
 namespace {
 
-using Contour = std::vector<cv::Point>;
-
-/// Anything smaller is dust or a defect of the sensor.
-constexpr double least_area_px = 20;
-
-/// Invalid pixels count as objects, so that a saturated seed is found and reported.
-cv::Mat1b object_mask(const Image& image, const Background& background, Region region) {
-    cv::Mat1b mask(region.height, region.width);
-    const std::vector<Region> pieces = strips(region, 56);
-    parallel_for(pieces.size(), [&](std::size_t index) {
-        const std::vector<float> values = image.read(background.band, pieces[index]);
-        std::ranges::transform(values, mask[pieces[index].y - region.y], [=](float value) -> uchar {
-            return std::abs(value - background.level) <= background.tolerance ? 0 : 1;
-        });
-    });
-    return mask;
-}
-
-/// An object may lie in a hole of another: an invalid rim, or the wall of a dish.
-std::vector<Contour> outer_contours(const cv::Mat1b& mask, Region region) {
-    std::vector<Contour> contours;
-    cv::findContours(mask, contours, cv::RETR_LIST, cv::CHAIN_APPROX_SIMPLE, {region.x, region.y});
-    // OpenCV runs round holes the other way.
-    std::erase_if(contours,
-                  [](const Contour& contour) { return -cv::contourArea(contour, true) < least_area_px; });
-    return contours;
-}
-
 /// Row by row, where a row ends with the first seed that lies wholly below the centre of the row's highest
 /// one.
-void sort_for_reading(std::vector<Outlined>& found) {
-    std::ranges::sort(found, {}, [](const Outlined& each) { return each.seed.centre.y; });
+void sort_for_reading(std::vector<Object>& found) {
+    std::ranges::sort(found, {}, [](const Object& each) { return each.seed.centre.y; });
     for (auto first = found.begin(); first != found.end();) {
-        const auto end = std::find_if(first + 1, found.end(), [&](const Outlined& each) {
+        const auto end = std::find_if(first + 1, found.end(), [&](const Object& each) {
             return each.inside.box.y > first->seed.centre.y + 2;
         });
-        std::ranges::sort(first, end, {}, [](const Outlined& each) { return each.seed.centre.x; });
+        std::ranges::sort(first, end, {}, [](const Object& each) { return each.seed.centre.x; });
         first = end;
     }
 }
 
+/// If the rim shows a table, the sheet or the dish on it is one large object, and the seeds lie on that.
+std::optional<std::vector<Object>> objects_on_sheet(const Image& image, Region region,
+                                                    const std::vector<Object>& objects) {
+    const auto largest =
+        std::ranges::max_element(objects, {}, [](const Object& each) { return each.inside.count; });
+    if (largest == objects.end() || largest->inside.count < region.pixels() / 5) return std::nullopt;
+    const Blob& blob = largest->blob;
+    Contour hull;
+    cv::convexHull(blob.outer(), hull);
+    const cv::Rect box = cv::boundingRect(hull);
+    const cv::Mat1b sheet = grown(Blob{{hull}, blob.box}.mask(), -2 - box.width / 200.0)(box - blob.box.tl());
+    std::vector<Object> found = find_objects(image, {box.x, box.y, box.width, box.height}, sheet);
+
+    // Marks on one large seed are neither so regular nor so alike.
+    std::vector<Object> seeds = found;
+    sieve(seeds, {}, false);
+    std::erase_if(seeds, [](const Object& each) { return each.cut; });
+    const auto regular = std::ranges::count_if(seeds, [](const Object& each) {
+        return each.seed.shape.compactness_ellipse > 0.94 && each.inside.count > 20;
+    });
+    if (regular < 3 || regular * 5 < std::ssize(seeds) * 4) return std::nullopt;
+    return found;
+}
+
+void keep_close_up(std::vector<Object>& objects, Region region) {
+    const auto largest =
+        std::ranges::max_element(objects, {}, [](const Object& each) { return each.seed.area; });
+    const cv::Point middle(region.x + region.width / 2, region.y + region.height / 2);
+    if (largest != objects.end() && std::ranges::all_of(objects, &Object::cut) &&
+        largest->blob.box.contains(middle))
+        largest->cut = false;
+}
+
 }  // namespace
 
-FoundSeeds find_seeds(const Image& image, Region region) {
+FoundSeeds find_seeds(const Image& image, const SeedOptions& options) {
+    const Region region =
+        options.region.width == 0 && options.region.height == 0 ? image.frame() : options.region;
     image.check(region);
-    const Background background = find_background(image, region);
-    std::vector<Contour> contours = outer_contours(object_mask(image, background, region), region);
-    const cv::Rect clear(region.x + 1, region.y + 1, region.width - 2, region.height - 2);
-    FoundSeeds result;
-    result.edge = std::erase_if(contours, [&](const Contour& contour) {
-        const cv::Rect box = cv::boundingRect(contour);
-        return (box & clear) != box;
-    });
+    if (!(options.min_length >= 0 && (options.max_length == 0 || options.max_length > options.min_length)))
+        fail(ErrorCode::usage, "no seed can be from {} to {} long; correct the size limits",
+             options.min_length, options.max_length);
+    std::vector<Object> objects = find_objects(image, region);
+    if (auto on_sheet = objects_on_sheet(image, region, objects)) objects = std::move(*on_sheet);
 
-    std::vector<std::optional<Outlined>> traced(contours.size());
-    parallel_for(contours.size(), [&](std::size_t index) {
-        traced[index] = trace_outline(image, background, contours[index]);
-    });
-    std::vector<Outlined> found;
-    for (auto& each : traced)
-        if (each) found.push_back(std::move(*each));
-    sort_for_reading(found);
+    FoundSeeds result;
+    for (Object& object : sieve(objects, options, image.info.mm_per_pixel > 0))
+        result.left_out.rejected.push_back(std::move(object.seed.outline));
+    if (options.close_up) keep_close_up(objects, region);
+    for (Object& object : objects)
+        if (object.cut) result.left_out.edge.push_back(std::move(object.seed.outline));
+    std::erase_if(objects, [](const Object& object) { return object.cut; });
+    sort_for_reading(objects);
 
     std::vector<Pixels> pixels;
-    for (Outlined& each : found) {
-        result.seeds.push_back(std::move(each.seed));
-        pixels.push_back(std::move(each.inside));
+    for (Object& object : objects) {
+        result.seeds.push_back(std::move(object.seed));
+        pixels.push_back(std::move(object.inside));
     }
     measure_spectra(image, pixels, result.seeds);
     return result;

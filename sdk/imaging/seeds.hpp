@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <vector>
 
 #include "albedo/seed.hpp"
@@ -8,12 +7,20 @@
 
 namespace albedo::imaging {
 
-struct FoundSeeds {
-    std::vector<Seed> seeds;  ///< In reading order, without ids.
-    std::size_t edge = 0;     ///< Objects that the border of the region cuts, which are not measured.
+using Outline = std::vector<Point>;
+
+/// Objects that were seen and not measured.
+struct LeftOut {
+    std::vector<Outline> edge{};      ///< The border of the region cuts them.
+    std::vector<Outline> rejected{};  ///< They have no seed's size or shape.
 };
 
-/// Finds and measures the separate objects on a plain background.
-FoundSeeds find_seeds(const Image& image, Region region);
+struct FoundSeeds {
+    std::vector<Seed> seeds{};  ///< In reading order, without ids.
+    LeftOut left_out = LeftOut();
+};
+
+/// Finds and measures the seeds on a plain background.
+FoundSeeds find_seeds(const Image& image, const SeedOptions& options);
 
 }  // namespace albedo::imaging

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "albedo/capture.hpp"
+#include "imaging/seeds.hpp"
 #include "sdk/measurement/calibration.hpp"
 
 namespace albedo {
@@ -19,10 +20,13 @@ struct CaptureData {
     std::optional<imaging::Image> image;
 
     std::vector<Seed> seeds;
+    imaging::LeftOut left_out = imaging::LeftOut();  ///< A run does not store it.
     Table table;
 
-    /// Takes the seeds of a region of the image.
-    void find_seeds(Region region);
+    /// Throws for a kernel.
+    const imaging::Image& view() const;
+
+    void take(imaging::FoundSeeds found);
 };
 
 }  // namespace albedo

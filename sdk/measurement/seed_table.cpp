@@ -1,41 +1,76 @@
 #include "sdk/measurement/seed_table.hpp"
 
 #include <algorithm>
+#include <array>
+#include <functional>
 #include <set>
 
 #include <fmt/core.h>
 
 #include "core/columns.hpp"
+#include "core/statistics.hpp"
 #include "core/text.hpp"
+#include "imaging/colour.hpp"
 
 namespace albedo {
 namespace {
 
-struct SizeColumns {
-    const char* area;
-    const char* length;
-    const char* width;
+/// A column that holds a number of each seed.
+template <class Part>
+struct Member {
+    const char* name;
+    double Part::*value;
 };
 
-constexpr SizeColumns in_mm{"area_mm2", "length_mm", "width_mm"};
-constexpr SizeColumns in_pixels{"area_px", "length_px", "width_px"};
+using Sizes = std::array<Member<Seed>, 3>;
+constexpr Sizes in_mm{{{"area_mm2", &Seed::area}, {"length_mm", &Seed::length}, {"width_mm", &Seed::width}}};
+constexpr Sizes in_pixels{
+    {{"area_px", &Seed::area}, {"length_px", &Seed::length}, {"width_px", &Seed::width}}};
+constexpr std::array<Member<Point>, 2> places{{{"x", &Point::x}, {"y", &Point::y}}};
+constexpr std::array<Member<Shape>, 6> shapes{{{"compactness_circle", &Shape::compactness_circle},
+                                               {"compactness_ellipse", &Shape::compactness_ellipse},
+                                               {"beta_shape_a", &Shape::beta_a},
+                                               {"beta_shape_b", &Shape::beta_b},
+                                               {"vertical_skewness", &Shape::vertical_skewness},
+                                               {"vertical_orientation", &Shape::vertical_orientation}}};
+constexpr std::array<Member<Colour>, 5> colours{{{"cielab_l", &Colour::lightness},
+                                                 {"cielab_a", &Colour::a},
+                                                 {"cielab_b", &Colour::b},
+                                                 {"saturation", &Colour::saturation},
+                                                 {"hue", &Colour::hue}}};
 
-/// Those that differ from seed to seed.
-const std::set<std::string> seed_columns{columns::id,
-                                         "x",
-                                         "y",
-                                         in_mm.area,
-                                         in_mm.length,
-                                         in_mm.width,
-                                         in_pixels.area,
-                                         in_pixels.length,
-                                         in_pixels.width,
-                                         "invalid",
-                                         "flag",
-                                         "predicted",
-                                         "best",
-                                         "confidence",
-                                         "predicted_value"};
+constexpr std::string_view spread_prefix = "spread_";
+
+std::string spread_column(double band) {
+    return fmt::format("{}{}", spread_prefix, band);
+}
+
+/// Calls `visit` with the name of each column of an image's seeds, and a way to that number of a seed.
+template <class Visit>
+void each_feature(bool sizes_in_mm, bool with_colour, Visit visit) {
+    const auto each = [&](const auto& members, auto part) {
+        for (const auto& member : members)
+            visit(member.name, [&](auto& seed) -> auto& { return std::invoke(part, seed).*member.value; });
+    };
+    each(places, &Seed::centre);
+    each(sizes_in_mm ? in_mm : in_pixels, std::identity());
+    each(shapes, &Seed::shape);
+    if (with_colour) each(colours, &Seed::colour);
+}
+
+/// Whether it differs from seed to seed.
+bool is_seed_column(const std::string& name) {
+    static const std::set<std::string> names = [] {
+        std::set<std::string> all{columns::id, "invalid",    "flag",           "predicted",
+                                  "best",      "confidence", "predicted_value"};
+        for (const bool sizes_in_mm : {false, true})
+            each_feature(sizes_in_mm, true,
+                         [&](const char* feature, auto /*number*/) { all.insert(feature); });
+        return all;
+    }();
+    return names.contains(name) ||
+           (name.starts_with(spread_prefix) && parse_number(name.substr(spread_prefix.size())));
+}
 
 void set_column(Table& table, Column column) {
     const auto same = std::ranges::find(table.columns, lower(column.name),
@@ -57,15 +92,14 @@ std::string rounded(double value) {
     return fmt::format("{:.6g}", value);
 }
 
-void add_shapes(Table& table, const std::vector<Seed>& seeds, const SizeColumns& names) {
-    table.columns.push_back(column_of("x", seeds, [](const Seed& seed) { return rounded(seed.centre.x); }));
-    table.columns.push_back(column_of("y", seeds, [](const Seed& seed) { return rounded(seed.centre.y); }));
-    table.columns.push_back(
-        column_of(names.area, seeds, [](const Seed& seed) { return rounded(seed.area); }));
-    table.columns.push_back(
-        column_of(names.length, seeds, [](const Seed& seed) { return rounded(seed.length); }));
-    table.columns.push_back(
-        column_of(names.width, seeds, [](const Seed& seed) { return rounded(seed.width); }));
+void add_features(Table& table, const std::vector<Seed>& seeds, const imaging::Image& image) {
+    const auto add = [&](const std::string& name, auto number) {
+        table.columns.push_back(
+            column_of(name, seeds, [&](const Seed& seed) { return rounded(number(seed)); }));
+    };
+    each_feature(image.info.mm_per_pixel > 0, imaging::Observer(image).sees_colour(), add);
+    for (std::size_t band = 0; band < image.bands(); ++band)
+        add(spread_column(table.axis.values[band]), [&](const Seed& seed) { return seed.spread.at(band); });
 }
 
 Fields conditions_of(const CaptureData& capture) {
@@ -88,8 +122,7 @@ bool is_reserved(const std::string& column) {
     static const std::set<std::string> others{columns::tray, "run",      "band_identity",
                                               "light_setup", "quantity", "axis_unit"};
     const std::string name = lower(column);
-    return seed_columns.contains(name) || others.contains(name) ||
-           std::ranges::count(columns::conditions, name) > 0;
+    return is_seed_column(name) || others.contains(name) || std::ranges::count(columns::conditions, name) > 0;
 }
 
 void tabulate(CaptureData& capture, const Fields& fields, const std::vector<Column>& per_seed) {
@@ -107,16 +140,16 @@ void tabulate(CaptureData& capture, const Fields& fields, const std::vector<Colu
     }
     table.columns = {column_of(columns::id, seeds, [](const Seed& seed) { return seed.id; })};
     for (const Column& column : per_seed) set_column(table, column);
-    if (capture.image) add_shapes(table, seeds, capture.image->info.mm_per_pixel > 0 ? in_mm : in_pixels);
+    if (capture.image) add_features(table, seeds, *capture.image);
     table.columns.push_back(
         column_of("invalid", seeds, [](const Seed& seed) { return std::to_string(seed.invalid); }));
-    if (capture.calibration)
-        table.columns.push_back(column_of("flag", seeds, [&](const Seed& seed) {
-            return seed.moved               ? "moved"
-                   : capture.info.empty     ? "empty"
-                   : capture.info.unchanged ? "unchanged"
-                                            : "";
-        }));
+    table.columns.push_back(column_of("flag", seeds, [&](const Seed& seed) {
+        return seed.moved               ? "moved"
+               : capture.info.empty     ? "empty"
+               : capture.info.unchanged ? "unchanged"
+               : seed.touching          ? "touching"
+                                        : "";
+    }));
     for (const Fields& each : {fields, conditions_of(capture)})
         for (const auto& [name, value] : each) set_column(table, {name, std::vector(seeds.size(), value)});
     capture.table = std::move(table);
@@ -125,7 +158,7 @@ void tabulate(CaptureData& capture, const Fields& fields, const std::vector<Colu
 Fields shared_fields(const Table& table) {
     Fields fields;
     for (const Column& column : table.columns)
-        if (!seed_columns.contains(column.name) && !column.cells.empty() &&
+        if (!is_seed_column(column.name) && !column.cells.empty() &&
             std::ranges::adjacent_find(column.cells, std::not_equal_to()) == column.cells.end())
             fields[column.name] = column.cells.front();
     return fields;
@@ -162,19 +195,22 @@ std::vector<Seed> seeds_of(const Table& table) {
     const auto read = [&](const std::string& name, auto assign) {
         if (!table.has_column(name)) return;
         for (std::size_t row = 0; const std::string& cell : table.column(name).cells)
-            assign(seeds[row++], cell, parse_number(cell).value_or(0));
+            assign(seeds[row++], cell, parse_number(cell).value_or(not_a_number));
     };
-    const SizeColumns& names = table.has_column(in_mm.area) ? in_mm : in_pixels;
     read(columns::id, [](Seed& seed, const std::string& text, double) { seed.id = text; });
-    read("x", [](Seed& seed, const std::string&, double value) { seed.centre.x = value; });
-    read("y", [](Seed& seed, const std::string&, double value) { seed.centre.y = value; });
-    read(names.area, [](Seed& seed, const std::string&, double value) { seed.area = value; });
-    read(names.length, [](Seed& seed, const std::string&, double value) { seed.length = value; });
-    read(names.width, [](Seed& seed, const std::string&, double value) { seed.width = value; });
-    read("invalid", [](Seed& seed, const std::string&, double value) {
-        seed.invalid = static_cast<std::size_t>(value);
+    each_feature(table.has_column(in_mm.front().name), true, [&](const char* name, auto number) {
+        read(name, [&](Seed& seed, const std::string&, double value) { number(seed) = value; });
     });
-    read("flag", [](Seed& seed, const std::string& text, double) { seed.moved = text == "moved"; });
+    for (const double band : table.has_column("x") ? table.axis.values : std::vector<double>())
+        read(spread_column(band),
+             [](Seed& seed, const std::string&, double value) { seed.spread.push_back(value); });
+    read("invalid", [](Seed& seed, const std::string&, double value) {
+        seed.invalid = value > 0 ? static_cast<std::size_t>(value) : 0;
+    });
+    read("flag", [](Seed& seed, const std::string& text, double) {
+        seed.moved = text == "moved";
+        seed.touching = text == "touching";
+    });
     read("predicted", [](Seed& seed, const std::string& text, double) { seed.label = text; });
     read("best", [](Seed& seed, const std::string& text, double) { seed.best = text; });
     read("predicted_value", [](Seed& seed, const std::string&, double value) { seed.value = value; });

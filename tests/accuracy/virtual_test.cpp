@@ -127,6 +127,43 @@ TEST_CASE("the full-size head meets its truth, and fails it without each calibra
     check_head("virtual:head", 600);
 }
 
+TEST_CASE("on trays where a third of the seeds touch, each is found once and keeps its own spectrum") {
+    const Sandbox sandbox;
+    Instrument head = calibrated("virtual:head?bands=3&touching=0.334");
+    const double scale = head.calibration().mm_per_pixel;
+    std::size_t laid = 0;
+    std::size_t right = 0;
+    std::size_t found = 0;
+    std::size_t touching = 0;
+    double worst = 0;
+    for (const Capture& tray : head.stream({.count = 5})) {
+        const Table truth = head.truth(tray.info().number);
+        const std::vector<double> x = truth.numbers("x_mm");
+        const std::vector<double> y = truth.numbers("y_mm");
+        const std::vector<double> areas = truth.numbers("area_mm2");
+        for (std::size_t row = 0; row < truth.rows(); ++row) {
+            std::vector<const Seed*> near;
+            for (const Seed& seed : tray.seeds())
+                if (std::hypot((seed.centre.x - 1095.5) * scale - x[row],
+                               (seed.centre.y - 1095.5) * scale - y[row]) < 0.3)
+                    near.push_back(&seed);
+            if (near.size() != 1 || std::abs(near.front()->area / areas[row] - 1) > 0.1) continue;
+            ++right;
+            worst = std::max(worst, rms_difference(near.front()->spectrum, truth.row(row)));
+        }
+        laid += truth.rows();
+        found += tray.seeds().size();
+        touching += std::ranges::count(tray.seeds(), true, &Seed::touching);
+    }
+    std::cout << right << " of " << laid << " found once, " << found << " in all, " << touching
+              << " flagged as touching, worst reflectance " << worst << '\n';
+    REQUIRE(laid == 3000);
+    CHECK(touching > 900);
+    CHECK(right >= 2985);
+    CHECK(found - right <= 15);
+    CHECK(worst <= 0.002);
+}
+
 TEST_CASE("a reflectance of 0.05 is right at the spectrometer's band edges, in heavy noise") {
     const Sandbox sandbox;
     const std::string samples = sandbox.write("grey.csv", "id,4000,7000,10000\ngrey,0.05,0.05,0.05\n");

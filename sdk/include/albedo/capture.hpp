@@ -19,10 +19,11 @@ struct CaptureInfo {
     std::string calibration{};
     bool simulated = false;
 
-    bool empty = false;               ///< No seed was found, or a spectrometer saw under 2% reflectance.
-    bool unchanged = false;           ///< It looks like the capture before it.
-    std::size_t edge_objects = 0;     ///< Cut by the border, and so not measured.
-    std::size_t missed_triggers = 0;  ///< Hardware triggers since the capture before it that gave none.
+    bool empty = false;                ///< No seed was found, or a spectrometer saw under 2% reflectance.
+    bool unchanged = false;            ///< It looks like the capture before it.
+    std::size_t edge_objects = 0;      ///< Cut by the border, and so not measured.
+    std::size_t rejected_objects = 0;  ///< Dust, and what else has no seed's size or shape.
+    std::size_t missed_triggers = 0;   ///< Hardware triggers since the capture before it that gave none.
     std::size_t retries = 0;
     std::size_t reopenings =
         0;  ///< How often the device was lost and found again since the capture before it.
@@ -35,8 +36,11 @@ struct CaptureData;
 /// need.
 class Capture {
 public:
-    /// Finds the seeds in a cube. A region without pixels means the whole frame.
-    static Capture of(const Cube& cube, Region region = {});
+    /// Finds the seeds in a cube or a photo.
+    static Capture of(const Cube& cube, const SeedOptions& options = {});
+
+    /// A cube with no seeds as yet. A scale above 0 replaces the cube's own.
+    static Capture holding(const Cube& cube, double mm_per_pixel = 0);
 
     const CaptureInfo& info() const;
 
@@ -55,14 +59,26 @@ public:
     /// The undistorted reflectance, computed on each call.
     Cube cube() const;
 
-    /// With the seeds found again, in that region only.
+    /// With the seeds found again.
+    Capture segmented(const SeedOptions& options = {}) const;
+
+    /// The same, in that region only.
     Capture within(Region region) const;
 
-    /// With these rectangles in place of the seeds.
+    /// Each has these areas in place of the seeds. A mask has one for each connected area of one colour other
+    /// than black.
     Capture averaged_over(const std::vector<Region>& regions) const;
+    Capture averaged_within(const std::vector<std::vector<Point>>& polygons) const;
+    Capture masked(const Cube& mask) const;
 
     /// A PNG picture with each seed numbered, and outlined by its label.
     void write_overlay(const std::string& path, bool overwrite = false) const;
+
+    /// A PNG picture in true colour, if the bands cover the visible range; returns whether they do.
+    bool write_picture(const std::string& path, bool overwrite = false) const;
+
+    /// Makes the folder, and writes ID.hdr with its data (ENVI) and ID-mask.png for each seed.
+    void write_crops(const std::string& folder, bool overwrite = false) const;
 
 #ifndef SWIG
     explicit Capture(CaptureData data);
