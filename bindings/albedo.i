@@ -30,8 +30,12 @@ class runtime_error {};
 %include "albedo/qualification.hpp"
 %include "albedo/procedure.hpp"
 %include "albedo/history.hpp"
+%include "albedo/evaluation.hpp"
 %include "albedo/model.hpp"
 %include "albedo/capture.hpp"
+%include "albedo/backbone.hpp"
+%include "albedo/class_map.hpp"
+%include "albedo/lot.hpp"
 %include "albedo/stream.hpp"
 %include "albedo/instrument.hpp"
 %include "albedo/simulator.hpp"
@@ -41,6 +45,8 @@ class runtime_error {};
 %include "albedo/drivers.hpp"
 
 %template(BandGeometries) std::vector<albedo::BandGeometry>;
+%template(Backbones) std::vector<albedo::Backbone>;
+%template(ClassShares) std::vector<albedo::ClassShare>;
 %template(Cubes) std::vector<albedo::Cube>;
 %template(DotResiduals) std::vector<albedo::DotResidual>;
 %template(Figures) std::map<std::string, double>;
@@ -56,6 +62,8 @@ class runtime_error {};
 %template(ClassFiguresList) std::vector<albedo::ClassFigures>;
 %template(Columns) std::vector<albedo::Column>;
 %template(Counts) std::vector<std::size_t>;
+%template(CountRows) std::vector<std::vector<std::size_t>>;
+%template(ComparedModels) std::vector<albedo::ComparedModel>;
 %template(Doubles) std::vector<double>;
 %template(Fields) std::map<std::string, std::string>;
 %template(Gaps) std::vector<albedo::Gap>;

@@ -8,13 +8,18 @@ file(READ qualification/profile.toml profile)
 file(CONFIGURE OUTPUT default_profile.inc CONTENT "R\"toml(@profile@)toml\"" @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS
-    *.cpp acquisition/*.cpp measurement/*.cpp models/*.cpp qualification/*.cpp records/*.cpp storage/*.cpp)
+    *.cpp acquisition/*.cpp backbones/*.cpp lots/*.cpp measurement/*.cpp models/*.cpp qualification/*.cpp records/*.cpp
+    storage/*.cpp)
 albedo_module(sdk
     SOURCES ${sources}
     PUBLIC albedo_calibration albedo_drivers albedo_formats albedo_imaging albedo_report albedo_train albedo_virtual
-    PRIVATE Boost::headers nlohmann_json::nlohmann_json PkgConfig::toml)
+    PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json PkgConfig::isal PkgConfig::toml ${CMAKE_DL_LIBS})
 target_include_directories(albedo_sdk PUBLIC include PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS ALBEDO_VERSION="${PROJECT_VERSION}")
+
+set(ALBEDO_ONNXRUNTIME ${PROJECT_SOURCE_DIR}/build/onnxruntime/libonnxruntime.so.1
+    CACHE FILEPATH "Where ONNX Runtime is looked for first when a network is run")
+set_property(SOURCE backbones/network.cpp PROPERTY COMPILE_DEFINITIONS ALBEDO_ONNXRUNTIME_LIBRARY="${ALBEDO_ONNXRUNTIME}")
 
 # What programs link: all of the code, and the public headers alone.
 add_library(albedo_api INTERFACE)

@@ -33,6 +33,9 @@ public:
     void certificates(CLI::App& to);
     void resample(CLI::App& to);
     void quantity(CLI::App& to);
+    void scale(CLI::App& to);
+    void networks(CLI::App& to);
+    void purity(CLI::App& to, const std::string& limit_name, const std::string& help);
     void report(CLI::App& to, const std::string& help);
 
     CLI::App app{"Calibrates, measures and classifies with multispectral heads and FT-NIR spectrometers.",
@@ -67,6 +70,8 @@ void declare_instrument_commands(CommandLine& line);
 void declare_driver_commands(CommandLine& line);
 void declare_file_commands(CommandLine& line);
 void declare_seed_commands(CommandLine& line);
+void declare_image_commands(CommandLine& line);
+void declare_lot_commands(CommandLine& line);
 void declare_model_commands(CommandLine& line);
 
 }  // namespace cli

@@ -55,6 +55,9 @@ struct Arguments {
     std::string white;
     std::string dark;
     albedo::References references = albedo::References::automatic;
+    albedo::ImageOptions images;
+    std::string target;
+    double limit = 0;
     albedo::ConvertOptions convert;
     albedo::TrainOptions train;
     albedo::TransferOptions transfer;
@@ -74,6 +77,13 @@ struct LabelCounts {
     LabelCounts& add(const std::vector<std::string>& labels);
     void report(Result& result) const;
 };
+
+albedo::LotOptions lot_options(const Arguments& arguments, const albedo::Model& model);
+Result describe_lot(const albedo::LotSummary& lot);
+
+/// With the features that the model needs or, without one, that the arguments ask for.
+albedo::Table read_images(const Arguments& arguments, const std::vector<std::string>& paths,
+                          const albedo::Model& model);
 
 /// Adds the state of a run, and its gaps.
 void add_run_state(Result& result, const albedo::RunInfo& run);

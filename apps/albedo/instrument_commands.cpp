@@ -15,8 +15,8 @@ using albedo::ErrorCode;
 albedo::StreamOptions stream_options(const Arguments& arguments) {
     albedo::StreamOptions options = arguments.stream;
     options.run = arguments.out;
-    options.count = arguments.count.value_or(1);
-    if (!arguments.count && options.resume && albedo::Run::exists(options.run)) {
+    options.count = arguments.count.value_or(arguments.limit > 0 ? 0 : 1);
+    if (!arguments.count && arguments.limit == 0 && options.resume && albedo::Run::exists(options.run)) {
         const albedo::RunInfo run = albedo::Run::open(options.run).info();
         // A run that was killed at its very start has no plan yet.
         if (run.planned > 0 || run.captures > 0) options.count = run.planned;
@@ -53,6 +53,8 @@ void remark_on(const albedo::Capture& capture) {
     remark(!watched(), "is saved");
     remark(info.reopenings > 0, "came after the device was lost and found again");
     remark(moved > 0, fmt::format("has {} seeds that moved, which have no spectrum", moved));
+    remark(info.rejected_objects > 0,
+           fmt::format("has {} objects of no seed's size or shape", info.rejected_objects));
     remark(info.empty, "is empty");
     remark(info.unchanged, "looks like the one before it");
     remark(info.retries > 0, "had to be repeated");
@@ -67,10 +69,16 @@ void remark_on(const albedo::Capture& capture) {
 Result measure(const Arguments& arguments) {
     catch_interrupts();
     const albedo::StreamOptions options = stream_options(arguments);
+    std::optional<albedo::Lot> lot;
+    if (!arguments.target.empty()) {
+        lot.emplace(lot_options(arguments, options.model));
+        if (options.resume && albedo::Run::exists(options.run)) lot->add_file(options.run);
+    }
     albedo::Stream stream = albedo::Instrument::open(arguments.address, arguments.open).stream(options);
     say_notes(stream.warnings());
     LabelCounts labels;
     for (std::size_t saved = stream.resumed_from(); options.count == 0 || saved < options.count; ++saved) {
+        if (lot && lot->decision() != albedo::Decision::open) break;
         if (stream.trigger_mode() == albedo::Trigger::manual) {
             if (!wait_for_enter(fmt::format("Put sample {} in place.", saved + 1))) break;
             stream.trigger();
@@ -82,6 +90,7 @@ Result measure(const Arguments& arguments) {
         const albedo::Capture capture = stream.next();
         remark_on(capture);
         if (!options.model.empty()) labels.add(capture.table().column("predicted").cells);
+        if (lot) lot->add(capture, true);
     }
     stream.close();
 
@@ -98,6 +107,12 @@ Result measure(const Arguments& arguments) {
                   run.captures >= options.count};
     add_run_state(result, run);
     if (!options.model.empty()) labels.report(result);
+    if (lot) {
+        const Result purity = describe_lot(lot->summary());
+        result.json["lot"] = purity.json;
+        result.text += '\n' + purity.text;
+        if (arguments.limit > 0) result.passed = purity.passed;
+    }
     return result;
 }
 
@@ -136,8 +151,13 @@ void declare_instrument_commands(CommandLine& line) {
         "--view", [&line](const std::string& name) { line.with.stream.fields["view"] = name; },
         "The side that these samples show, such as germ");
     capture.add_option("--light-setup", line.with.stream.light_setup, "Head: use these strobe times");
+    capture.add_flag("--all-bands", line.with.stream.all_bands,
+                     "Head: strobe every LED, even if the model needs few");
     capture.add_option("--model", line.with.model, "Classify with this model");
     line.resample(capture);
+    line.purity(capture, "--until",
+                "Stop once purity is decided against this limit, such as 98%, or cannot be");
+    capture.get_option("--target")->needs("--model");
     capture.add_flag("--resume", line.with.stream.resume, "Go on with the run if it exists")
         ->excludes("--force");
     choice(capture, "--trigger", line.with.stream.trigger,

@@ -7,7 +7,14 @@
 namespace cli {
 namespace {
 
-albedo::Table read_inputs(const Arguments& arguments, const std::vector<std::string>& paths) {
+/// Images, and runs whose seeds a network must see, are measured first.
+albedo::Table read_inputs(const Arguments& arguments, const std::vector<std::string>& paths,
+                          const albedo::Model& model = {}) {
+    const bool for_networks =
+        model.empty() ? !arguments.images.backbones.empty() : !albedo::backbones_of(model).empty();
+    if (std::ranges::any_of(paths, albedo::holds_images) ||
+        (for_networks && std::ranges::any_of(paths, albedo::Run::exists)))
+        return read_images(arguments, paths, model);
     const albedo::Quantity quantity = albedo::quantity_named(arguments.quantity);
     albedo::Table all;
     for (const std::string& path : paths) {
@@ -29,8 +36,9 @@ struct ModelOptions {
 };
 
 /// With the column to be predicted, if that is in a second file.
-albedo::Table read_known(const Arguments& arguments, const ModelOptions& options) {
-    albedo::Table table = read_inputs(arguments, arguments.inputs);
+albedo::Table read_known(const Arguments& arguments, const ModelOptions& options,
+                         const albedo::Model& model = {}) {
+    albedo::Table table = read_inputs(arguments, arguments.inputs, model);
     if (options.references.empty()) return table;
     const albedo::TrainOptions& train = arguments.train;
     return albedo::with_references(std::move(table), albedo::read_table(options.references),
@@ -61,12 +69,11 @@ Result choose_samples(const albedo::Table& table, std::size_t count) {
     return result;
 }
 
-/// One of the two is needed.
 void target_options(CommandLine& line, CLI::App& to) {
     CLI::Option_group& group = *to.add_option_group("What is predicted");
-    group.add_option("--label", line.with.train.label, "The column of classes");
+    group.add_option("--label", line.with.train.label, "The column of classes; by default label");
     group.add_option("--value", line.with.train.value, "The column of numbers, for a regression");
-    group.require_option(1);
+    group.require_option(0, 1);
 }
 
 }  // namespace
@@ -82,8 +89,13 @@ void LabelCounts::report(Result& result) const {
     for (const auto& [label, count] : counts) result.text += fmt::format("\n{:>8} {}", count, label);
 }
 
-Result train(const Arguments& arguments, const ModelOptions& own) {
+Result train(Arguments arguments, const ModelOptions& own) {
     albedo::check_output(arguments.out, arguments.force);
+    if (std::ranges::any_of(arguments.inputs, albedo::holds_images)) {
+        if (arguments.train.features.empty()) arguments.train.features = "all";
+        if (arguments.train.recipe == "chickpea" && arguments.images.backbones.empty())
+            arguments.images.backbones = {"resnet50", "efficientnet_b0", "densenet201"};
+    }
     albedo::TrainOptions options = arguments.train;
     options.report = arguments.report;
     options.overwrite = arguments.force;
@@ -96,7 +108,7 @@ Result train(const Arguments& arguments, const ModelOptions& own) {
 Result predict(const Arguments& arguments, const ModelOptions& own) {
     albedo::check_output(arguments.out, arguments.force);
     const auto model = albedo::Model::load(arguments.model);
-    const albedo::Table input = read_inputs(arguments, arguments.inputs);
+    const albedo::Table input = read_inputs(arguments, arguments.inputs, model);
     const albedo::Predictions predictions = model.predict(input, {arguments.resample});
     albedo::Table table = predictions.table();
     if (own.scores) add_scores(table, predictions, model.info().classes);
@@ -113,7 +125,7 @@ Result predict(const Arguments& arguments, const ModelOptions& own) {
 
 Result evaluate(const Arguments& arguments, const ModelOptions& own) {
     const auto model = albedo::Model::load(arguments.model);
-    const albedo::Table input = read_known(arguments, own);
+    const albedo::Table input = read_known(arguments, own, model);
     say_notes(input.notes);
     return arguments.train.value.empty()
                ? describe_evaluation(model.evaluate(input, arguments.train.label, {arguments.resample}))
@@ -149,7 +161,11 @@ void declare_model_commands(CommandLine& line) {
         return [&own, run](const Arguments& arguments) { return run(arguments, own); };
     };
     CLI::App& fit = line.command("train", with_own(train), "Build a model");
-    fit.add_option("input", line.with.inputs, "Tables or runs")->required();
+    fit.add_option("input", line.with.inputs,
+                   "Tables, runs, or a folder with a folder of images for each class")
+        ->required();
+    line.scale(fit);
+    line.networks(fit);
     target_options(line, fit);
     line.output(fit, "The model file");
     fit.add_option("--recipe", line.with.train.recipe,
@@ -171,7 +187,8 @@ void declare_model_commands(CommandLine& line) {
     CLI::App& judge = line.command("evaluate", with_own(evaluate), "Judge a model on labelled rows");
     for (CLI::App* each : {&apply, &judge}) {
         each->add_option("model", line.with.model)->required();
-        each->add_option("input", line.with.inputs, "Tables or runs")->required();
+        each->add_option("input", line.with.inputs, "Tables, runs or images")->required();
+        line.scale(*each);
         line.resample(*each);
         line.quantity(*each);
     }

@@ -13,7 +13,6 @@ using albedo::ErrorCode;
 
 struct SeedArguments {
     albedo::SeedOptions options;
-    double scale = 0;
     std::vector<int> region;
     std::vector<std::vector<int>> means;
     std::vector<std::vector<double>> polygons;
@@ -102,8 +101,9 @@ struct SeedRows {
 SeedRows gather_seeds(const Arguments& arguments, const SeedArguments& own) {
     const albedo::Model model =
         arguments.model.empty() ? albedo::Model() : albedo::Model::load(arguments.model);
-    const Trays trays(arguments.input, own.scale);
-    if (trays.run && (trays.count() == 0 || !own.needs_images())) {
+    const Trays trays(arguments.input, arguments.images.mm_per_pixel);
+    const bool needs_images = own.needs_images() || (!model.empty() && !albedo::backbones_of(model).empty());
+    if (trays.run && (trays.count() == 0 || !needs_images)) {
         const albedo::Table table = trays.run->table();
         return {model.empty() || table.rows() == 0
                     ? table
@@ -180,7 +180,7 @@ void declare_seed_commands(CommandLine& line) {
         for (CLI::Option* other : areas)
             if (other != area) area->excludes(other);
     }
-    table.add_option("--scale", own.scale, "The size of a pixel in mm")->check(CLI::PositiveNumber);
+    line.scale(table);
     table.add_option("--model", line.with.model, "Classify with this model");
     line.resample(table);
     table.add_option("--overlay", own.overlay,

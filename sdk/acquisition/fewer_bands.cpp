@@ -5,16 +5,10 @@
 
 #include "core/fail.hpp"
 #include "core/resampling.hpp"
+#include "sdk/measurement/seed_table.hpp"
 #include "sdk/measurement/stamps.hpp"
 
 namespace albedo::acquisition {
-namespace {
-
-bool comes_from_outline(const std::string& feature) {
-    return feature.ends_with("_mm") || feature.ends_with("_mm2");
-}
-
-}  // namespace
 
 std::shared_ptr<const Calibration> with_bands_for(std::shared_ptr<const Calibration> calibration,
                                                   const ModelInfo& model) {

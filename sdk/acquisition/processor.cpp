@@ -9,6 +9,7 @@
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "formats/headings.hpp"
+#include "sdk/backbones/features.hpp"
 #include "sdk/measurement/stamps.hpp"
 
 namespace albedo::acquisition {
@@ -72,7 +73,8 @@ Processor::Processor(const Connection& connection, const std::shared_ptr<const C
     const std::vector blank(calibration->axis().size(), not_a_number);
     trial.seeds = {{.spectrum = blank, .spread = blank}};
     tabulate(trial, fields_);
-    if (!model_.empty()) warnings_ = model_.predict(trial.table, predict_options_).warnings;
+    if (!model_.empty())
+        warnings_ = model_.predict(backbones::input_for(model_, trial), predict_options_).warnings;
     if (!options.light_setup.empty()) fields_["light_setup"] = options.light_setup;
     const std::string identity = connection.band_identity();
     if (!identity.empty()) fields_["band_identity"] = identity;

@@ -6,7 +6,7 @@
 
 namespace albedo::formats {
 
-void write_png(const Picture& picture, const Path& path, bool overwrite) {
+std::string png_bytes(const Picture& picture) {
     png_image image{};
     image.version = PNG_IMAGE_VERSION;
     image.width = picture.width;
@@ -16,8 +16,13 @@ void write_png(const Picture& picture, const Path& path, bool overwrite) {
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     std::string bytes(size, '\0');
     if (png_image_write_to_memory(&image, bytes.data(), &size, 0, picture.rgb.data(), 0, nullptr) == 0)
-        fail(ErrorCode::file, "cannot write {}: {}", path.string(), image.message);
-    write_file(path, std::string_view(bytes).substr(0, size), overwrite);
+        fail(ErrorCode::file, "cannot make a PNG picture: {}", image.message);
+    bytes.resize(size);
+    return bytes;
+}
+
+void write_png(const Picture& picture, const Path& path, bool overwrite) {
+    write_file(path, png_bytes(picture), overwrite);
 }
 
 }  // namespace albedo::formats

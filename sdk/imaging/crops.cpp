@@ -8,10 +8,22 @@
 #include "imaging/pixels.hpp"
 
 namespace albedo::imaging {
+namespace {
 
 Region box_around(const Image& image, const Seed& seed) {
     constexpr int margin = 4;
     return image.widened(Pixels(seed.outline, image.frame()).box, margin);
+}
+
+}  // namespace
+
+Picture thumbnail(const Image& image, const Observer& observer, const Seed& seed, int side) {
+    Picture picture = observer.picture(box_around(image, seed));
+    const double zoom = std::min(1.0, 1.0 * side / std::max(picture.width, picture.height));
+    cv::Mat3b view;
+    cv::resize(cv::Mat(picture.height, picture.width, CV_8UC3, picture.rgb.data()), view,
+               {cvCeil(zoom * picture.width), cvCeil(zoom * picture.height)}, 0, 0, cv::INTER_AREA);
+    return {view.cols, view.rows, {view.datastart, view.dataend}};
 }
 
 Crop crop(const Image& image, const Seed& seed) {

@@ -8,6 +8,7 @@
 #include "imaging/crops.hpp"
 #include "imaging/overlay.hpp"
 #include "imaging/regions.hpp"
+#include "sdk/backbones/features.hpp"
 #include "sdk/measurement/seed_table.hpp"
 
 namespace albedo {
@@ -62,7 +63,7 @@ const Table& Capture::table() const {
 }
 
 Capture Capture::classified(const Model& model, const PredictOptions& options) const {
-    const Predictions predictions = model.predict(table(), options);
+    const Predictions predictions = model.predict(backbones::input_for(model, *data_), options);
     CaptureData data = *data_;
     data.table = predictions.added_to(std::move(data.table));
     for (std::size_t row = 0; Seed & seed : data.seeds) {

@@ -125,6 +125,12 @@ bool is_reserved(const std::string& column) {
     return is_seed_column(name) || others.contains(name) || std::ranges::count(columns::conditions, name) > 0;
 }
 
+bool comes_from_outline(const std::string& column) {
+    bool found = false;
+    each_feature(true, false, [&](const char* name, auto /*number*/) { found |= column == name; });
+    return found;
+}
+
 void tabulate(CaptureData& capture, const Fields& fields, const std::vector<Column>& per_seed) {
     std::vector<Seed>& seeds = capture.seeds;
     Table table;

@@ -16,6 +16,9 @@ using Fields = std::map<std::string, std::string>;
 /// Whether the SDK writes a column of this name itself.
 bool is_reserved(const std::string& column);
 
+/// Whether this column of a head's seeds is the same in whichever bands they are seen.
+bool comes_from_outline(const std::string& column);
+
 /// Gives the seeds their ids, and builds the table. `per_seed` are further columns; a field replaces one of
 /// its name.
 void tabulate(CaptureData& capture, const Fields& fields, const std::vector<Column>& per_seed = {});

@@ -1,5 +1,7 @@
 #include "report/document.hpp"
 
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <fmt/core.h>
 
 namespace albedo::report {
@@ -15,12 +17,21 @@ th, td { text-align: left; vertical-align: top; padding: .15em .8em .15em 0; bor
 .verdict { font-size: 12pt; font-weight: bold; padding: .4em .7em; border: 2px solid; color: #00614a }
 .failed { color: #b3261e; font-weight: bold }
 figure { display: inline-block; vertical-align: top; width: 48%; margin: 1em 2% 0 0; break-inside: avoid }
+.gallery figure { width: 11.5%; margin: .3em 1% 0 0 }
+.gallery img { width: 100%; aspect-ratio: 1; object-fit: contain; background: #eee }
 figcaption { font-size: 8.5pt; color: #555 }
 svg { width: 100%; font-size: 11px }
 tr { break-inside: avoid }
 @page { margin: 15mm }
 @media print { body { margin: 0; padding: 0; max-width: none } }
 )";
+
+std::string base64(const std::string& bytes) {
+    namespace iterators = boost::archive::iterators;
+    using Digits =
+        iterators::base64_from_binary<iterators::transform_width<std::string::const_iterator, 6, 8>>;
+    return std::string(Digits(bytes.begin()), Digits(bytes.end())).append((3 - bytes.size() % 3) % 3, '=');
+}
 
 }  // namespace
 
@@ -71,6 +82,15 @@ void Document::table(const Row& headings, const std::vector<Row>& rows) {
 
 void Document::figure(const Svg& plot, std::string_view caption) {
     body_ += fmt::format("<figure>{}<figcaption>{}</figcaption></figure>", plot.markup, escape(caption));
+}
+
+void Document::gallery(const std::vector<Thumbnail>& pictures) {
+    body_ += "<div class=\"gallery\">\n";
+    for (const auto& [png, caption] : pictures)
+        body_ += fmt::format(
+            R"(<figure><img alt="{0}" src="data:image/png;base64,{1}"><figcaption>{0}</figcaption></figure>)",
+            escape(caption), base64(png));
+    body_ += "</div>\n";
 }
 
 std::string Document::html() const {

@@ -14,6 +14,11 @@ struct Svg {
     std::string markup;
 };
 
+struct Thumbnail {
+    std::string png;
+    std::string caption;
+};
+
 using Row = std::vector<std::string>;
 
 /// One HTML page that needs no other file, runs no script, and prints.
@@ -31,6 +36,7 @@ public:
     /// Cells that read "failed" stand out.
     void table(const Row& headings, const std::vector<Row>& rows);
     void figure(const Svg& plot, std::string_view caption);
+    void gallery(const std::vector<Thumbnail>& pictures);
 
     std::string html() const;
 

@@ -26,6 +26,7 @@ void members(auto& info, const auto& visit) {
     visit("empty", info.empty);
     visit("unchanged", info.unchanged);
     visit("edge_objects", info.edge_objects);
+    visit("rejected_objects", info.rejected_objects);
     visit("missed_triggers", info.missed_triggers);
     visit("retries", info.retries);
     visit("reopenings", info.reopenings);

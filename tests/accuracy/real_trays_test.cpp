@@ -1,4 +1,8 @@
-// Other people's photos of seeds.
+// Other people's photos of seeds, and cubes of salami.
+#include <iostream>
+
+#include <fmt/core.h>
+
 #include "support/support.hpp"
 
 namespace albedo::test {
@@ -25,6 +29,26 @@ TEST_CASE("seeds on a saturated white are found among debris, and have spectra")
     // The source's own program counts 46, cut ones included.
     CHECK(tray.seeds().size() + tray.info().edge_objects == 46);
     CHECK(std::ranges::count(tray.seeds(), 0, &Seed::invalid) > 40);
+}
+
+TEST_CASE("a model of salami's pixels on day 1 holds on later days as scikit-learn's does") {
+    const auto cube_of = [](int day) {
+        Cube cube({514, 514, Axis{AxisUnit::index, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19}}});
+        for (std::size_t band = 0; band < cube.bands(); ++band)
+            std::ranges::copy(read_cube(shared_file(fmt::format("images/cubes/salami/day{:02}/band{:02}.png", day, band + 1))).values(),
+                              cube.band(band).begin());
+        return cube;
+    };
+    const auto pixels_of = [&](int day) {
+        return painted_pixels(cube_of(day), read_cube(shared_file(fmt::format("images/cubes/salami/annotation_day{:02}.png", day))),
+                              {{"green", "fat"}, {"blue", "meat"}});
+    };
+    const Model model = Model::train(pixels_of(1), {.recipe = "lda"});
+    for (const auto& [day, theirs] : {std::pair(6, 0.979), {13, 0.914}, {20, 0.861}, {28, 0.939}}) {
+        const Evaluation figures = model.evaluate(pixels_of(day), "label");
+        std::cout << "day " << day << ": " << figures.accuracy << " right, " << figures.unknown_share << " unknown\n";
+        CHECK(figures.accuracy == Approx(theirs).margin(0.01));
+    }
 }
 
 }  // namespace albedo::test

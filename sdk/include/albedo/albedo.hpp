@@ -2,9 +2,11 @@
 #pragma once
 
 #include "albedo/axis.hpp"
+#include "albedo/backbone.hpp"
 #include "albedo/calibration.hpp"
 #include "albedo/capture.hpp"
 #include "albedo/checks.hpp"
+#include "albedo/class_map.hpp"
 #include "albedo/cube.hpp"
 #include "albedo/drivers.hpp"
 #include "albedo/error.hpp"
@@ -13,6 +15,7 @@
 #include "albedo/geometry_fit.hpp"
 #include "albedo/history.hpp"
 #include "albedo/instrument.hpp"
+#include "albedo/lot.hpp"
 #include "albedo/model.hpp"
 #include "albedo/procedure.hpp"
 #include "albedo/progress.hpp"

@@ -1,0 +1,129 @@
+#include "albedo/class_map.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+#include "albedo/files.hpp"
+#include "core/columns.hpp"
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "formats/png.hpp"
+#include "imaging/overlay.hpp"
+#include "imaging/regions.hpp"
+
+namespace albedo {
+namespace {
+
+/// Neighbouring pixels are nearly copies, so validation keeps those of a tile together.
+constexpr int tile_side = 32;
+
+/// More would be the soft edge of a brush, or a JPEG's noise.
+constexpr std::size_t most_colours = 32;
+
+const std::map<std::string, int> colour_names{
+    {"black", 0},         {"red", 0xFF0000},  {"green", 0x00FF00},   {"blue", 0x0000FF},
+    {"yellow", 0xFFFF00}, {"cyan", 0x00FFFF}, {"magenta", 0xFF00FF}, {"white", 0xFFFFFF}};
+
+std::string name_of(int colour, const Cube& mask) {
+    if (mask.bands() == 1) return std::to_string(colour);
+    const auto named = std::ranges::find(colour_names, colour, [](const auto& each) { return each.second; });
+    return named != colour_names.end() ? named->first : fmt::format("#{:06x}", colour);
+}
+
+int colour_named(const std::string& name) {
+    if (colour_names.contains(lower(name))) return colour_names.at(lower(name));
+    const bool hex = name.starts_with('#');
+    int colour = 0;
+    const char* end = name.data() + name.size();
+    if (const auto read = std::from_chars(name.data() + (hex ? 1 : 0), end, colour, hex ? 16 : 10);
+        read.ec != std::errc() || read.ptr != end)
+        fail(ErrorCode::usage, "'{}' is no colour; write one such as green or #00ff00, or a grey value",
+             name);
+    return colour;
+}
+
+std::map<int, std::string> labels_of(const std::set<int>& painted, const Cube& mask,
+                                     const std::map<std::string, std::string>& classes) {
+    if (painted.size() > most_colours)
+        fail(ErrorCode::mismatch,
+             "the mask has {} colours; paint it with a hard brush on black, and save it as PNG",
+             painted.size());
+    std::map<int, std::string> labels;
+    std::vector<std::string> names;
+    for (const int colour : painted) {
+        names.push_back(name_of(colour, mask));
+        if (classes.empty() && colour != 0) labels[colour] = names.back();
+    }
+    for (const auto& [name, label] : classes) {
+        if (!painted.contains(colour_named(name)))
+            fail(ErrorCode::mismatch, "the mask has nothing in {}; its colours are {}", name, join(names));
+        labels[colour_named(name)] = label;
+    }
+    if (labels.empty())
+        fail(ErrorCode::mismatch, "the mask is all black; paint each class in a colour of its own");
+    return labels;
+}
+
+/// A row for each pixel of the region.
+Table pixels_of(const imaging::Image& image, Region region) {
+    Table table{.axis = image.info.axis, .quantity = image.info.quantity};
+    table.spectra.resize(region.pixels() * image.bands());
+    for (std::size_t band = 0; band < image.bands(); ++band)
+        for (std::size_t i = 0; const float value : image.read(band, region))
+            table.spectra[i++ * image.bands() + band] = value;
+    return table;
+}
+
+}  // namespace
+
+Table painted_pixels(const Cube& cube, const Cube& mask, const std::map<std::string, std::string>& classes) {
+    const imaging::Image image = imaging::image_of(cube);
+    const std::vector<int> colours = imaging::mask_colours(mask, cube.frame());
+    const std::map<int, std::string> labels = labels_of({colours.begin(), colours.end()}, mask, classes);
+    Table table{.axis = image.info.axis, .quantity = image.info.quantity};
+    table.columns = {Column{"x"}, Column{"y"}, Column{columns::tray}, Column{columns::label}};
+    for (int y = 0; y < image.info.height; ++y) {
+        const Table row = pixels_of(image, {0, y, image.info.width, 1});
+        for (int x = 0; x < image.info.width; ++x) {
+            const auto label = labels.find(colours[static_cast<std::size_t>(y) * image.info.width + x]);
+            if (label == labels.end()) continue;
+            for (std::size_t column = 0;
+                 const std::string& cell :
+                 {std::to_string(x), std::to_string(y),
+                  fmt::format("tile-x{}-y{}", x / tile_side, y / tile_side), label->second})
+                table.columns[column++].cells.push_back(cell);
+            std::ranges::copy(row.row(x), std::back_inserter(table.spectra));
+        }
+    }
+    return table;
+}
+
+ClassMap::ClassMap(const Model& model, const Cube& cube, const PredictOptions& options)
+    : names_(model.info().classes),
+      indices_(CubeInfo{cube.info().width, cube.info().height, Axis{AxisUnit::index, {1}}, Quantity::unstated,
+                        cube.info().mm_per_pixel}) {
+    if (names_.empty() || !model.info().features.empty())
+        fail(ErrorCode::mismatch,
+             "a class map needs a model that classifies spectra alone; train one on painted pixels");
+    names_.insert(names_.end(), {"unknown", "invalid"});
+    counts_.resize(names_.size());
+    const imaging::Image image = imaging::image_of(cube);
+    auto out = indices_.values().begin();
+    for (const Region strip : imaging::strips(cube.frame(), 16)) {
+        const Predictions predictions = model.predict(pixels_of(image, strip), options);
+        warnings_ = predictions.warnings;
+        for (const Prediction& pixel : predictions.rows) {
+            const auto index = std::ranges::find(names_, pixel.label) - names_.begin();
+            ++counts_.at(index);
+            *out++ = static_cast<float>(index);
+        }
+    }
+}
+
+void ClassMap::write(const std::string& path, bool overwrite) const {
+    if (lower(Path(path).extension().string()) != ".png") return write_cube(indices_, path, overwrite);
+    formats::write_png(imaging::draw_class_map(indices_, names_), path, overwrite);
+}
+
+}  // namespace albedo
