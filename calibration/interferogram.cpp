@@ -32,11 +32,16 @@ double Apodisation::weight(std::ptrdiff_t from_burst) const {
     const double q = 1 - u * u;
     const double angle = std::numbers::pi * u;
     switch (window) {
+        case Window::triangular: return 1 - std::abs(u);
+        case Window::norton_beer_weak: return 0.384093 - 0.087577 * q + 0.703484 * q * q;
         case Window::norton_beer_medium: return 0.152442 - 0.136176 * q + 0.983734 * q * q;
         case Window::norton_beer_strong: return 0.045335 + q * q * (0.554883 + 0.399782 * q * q);
         case Window::happ_genzel: return 0.54 + 0.46 * std::cos(angle);
         case Window::blackman_harris_3:
             return 0.42323 + 0.49755 * std::cos(angle) + 0.07922 * std::cos(2 * angle);
+        case Window::blackman_harris_4:
+            return 0.35875 + 0.48829 * std::cos(angle) + 0.14128 * std::cos(2 * angle) +
+                   0.01168 * std::cos(3 * angle);
         case Window::boxcar: break;
     }
     return 1;

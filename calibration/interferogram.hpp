@@ -9,12 +9,22 @@
 
 namespace albedo::calibration {
 
-enum class Window { boxcar, norton_beer_medium, norton_beer_strong, happ_genzel, blackman_harris_3 };
+enum class Window {
+    boxcar,
+    triangular,
+    norton_beer_weak,
+    norton_beer_medium,
+    norton_beer_strong,
+    happ_genzel,
+    blackman_harris_3,
+    blackman_harris_4,
+};
 enum class Phase { mertz, magnitude };
 
-inline constexpr Names<Window, 5> windows{
+inline constexpr Names<Window, 8> windows{
     "apodisation",
-    {"boxcar", "norton-beer-medium", "norton-beer-strong", "happ-genzel", "blackman-harris-3"}};
+    {"boxcar", "triangular", "norton-beer-weak", "norton-beer-medium", "norton-beer-strong", "happ-genzel",
+     "blackman-harris-3", "blackman-harris-4"}};
 inline constexpr Names<Phase, 2> phases{"phase correction", {"mertz", "magnitude"}};
 
 struct Apodisation {

@@ -10,8 +10,21 @@ namespace albedo {
 namespace {
 
 constexpr Names<AxisUnit, 3> units{"axis unit", {"index", "nm", "1/cm"}};
-constexpr Names<Quantity, 5> quantities{"quantity",
-                                        {"unstated", "counts", "reflectance", "percent", "absorbance"}};
+constexpr Names<Quantity, 9> quantities{"quantity",
+                                        {"unstated", "counts", "reflectance", "percent", "absorbance",
+                                         "transmittance", "percent_transmittance", "kubelka_munk", "other"}};
+
+bool is_reflected(Quantity quantity) {
+    return quantity == Quantity::reflectance || quantity == Quantity::percent;
+}
+
+bool is_transmitted(Quantity quantity) {
+    return quantity == Quantity::transmittance || quantity == Quantity::percent_transmittance;
+}
+
+bool is_percent(Quantity quantity) {
+    return quantity == Quantity::percent || quantity == Quantity::percent_transmittance;
+}
 
 }  // namespace
 
@@ -51,15 +64,19 @@ Quantity quantity_named(const std::string& name) {
 
 std::vector<double> convert_values(std::vector<double> values, Quantity from, Quantity to) {
     if (from == to) return values;
-    for (const Quantity quantity : {from, to})
-        if (quantity == Quantity::unstated || quantity == Quantity::counts)
-            fail(ErrorCode::mismatch,
-                 "{} values cannot be converted to {}; only reflectance, percent and absorbance convert",
-                 quantities.of(from), quantities.of(to));
+    const auto both = [&](auto is_of_kind) {
+        return (is_of_kind(from) || from == Quantity::absorbance) &&
+               (is_of_kind(to) || to == Quantity::absorbance);
+    };
+    if (!both(is_reflected) && !both(is_transmitted))
+        fail(ErrorCode::mismatch,
+             "{} values cannot be converted to {}; only reflectance, percent and absorbance convert, as do "
+             "transmittance, percent_transmittance and absorbance",
+             quantities.of(from), quantities.of(to));
     for (double& value : values) {
-        if (from == Quantity::percent) value /= 100;
+        if (is_percent(from)) value /= 100;
         if (from == Quantity::absorbance) value = std::pow(10.0, -value);
-        if (to == Quantity::percent) value *= 100;
+        if (is_percent(to)) value *= 100;
         if (to == Quantity::absorbance) value = value > 0 ? -std::log10(value) : not_a_number;
     }
     return values;

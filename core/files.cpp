@@ -2,7 +2,6 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <fstream>
 #include <random>
 #include <system_error>
 #include <utility>
@@ -41,23 +40,44 @@ void sync_name(const Path& path) {
 
 }  // namespace
 
-std::string read_file(const Path& path) {
+InputFile::InputFile(const Path& path) : path_(path) {
     std::error_code error;
-    const auto size = fs::file_size(path, error);
+    size_ = fs::file_size(path, error);
     if (error) cannot("read", path, error.value());
-    std::string bytes(size, '\0');
-    std::ifstream file(path, std::ios::binary);
-    if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) cannot("read", path);
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) cannot("read", path);
+    descriptor_ = {new int(descriptor), [](const int* held) {
+                       ::close(*held);
+                       delete held;
+                   }};
+}
+
+void InputFile::read_at(std::size_t offset, std::span<char> bytes) const {
+    for (std::size_t done = 0; done < bytes.size();) {
+        const ssize_t count =
+            ::pread(*descriptor_, &bytes[done], bytes.size() - done, static_cast<off_t>(offset + done));
+        if (count < 0 && errno != EINTR) cannot("read", path_);
+        if (count == 0) fail(ErrorCode::file, "{} was cut short while it was read", path_.string());
+        if (count > 0) done += static_cast<std::size_t>(count);
+    }
+}
+
+std::size_t memory_bytes() {
+    return static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
+}
+
+std::string read_file(const Path& path) {
+    const InputFile file(path);
+    std::string bytes(file.size(), '\0');
+    file.read_at(0, bytes);
     return bytes;
 }
 
 std::string read_text(const Path& path) {
-    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-    std::string text = read_file(path);
+    const std::string text = read_file(path);
     if (!is_utf8(text))
         fail(ErrorCode::format, "{} is not UTF-8 text; save it again with the encoding UTF-8", path.string());
-    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
-    return text;
+    return std::string(without_byte_order_mark(text));
 }
 
 void make_folder(const Path& path) {
@@ -94,6 +114,11 @@ void AtomicFile::write(std::string_view bytes) {
     write_all(descriptor_, bytes, target_);
 }
 
+void AtomicFile::write_at(std::size_t offset, std::string_view bytes) {
+    if (::lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0) cannot("write", target_);
+    write(bytes);
+}
+
 void AtomicFile::commit() {
     if (::fsync(descriptor_) != 0) cannot("write", target_);
     // A link fails if another process has taken the name meanwhile. Not every file system has links.
@@ -109,6 +134,12 @@ void write_file(const Path& path, std::string_view bytes, bool overwrite) {
     AtomicFile file(path, overwrite);
     file.write(bytes);
     file.commit();
+}
+
+InputFile scratch_file(const std::function<void(AtomicFile&)>& fill) {
+    AtomicFile never_committed(fs::temp_directory_path() / "a temporary file", true);
+    fill(never_committed);
+    return InputFile(never_committed.aside());
 }
 
 void share_file(const Path& from, const Path& to) {

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,6 +16,25 @@ std::string read_file(const Path& path);
 
 /// A UTF-8 file's text, without a byte-order mark.
 std::string read_text(const Path& path);
+
+/// A file that is read in pieces, from any thread. Copies share it.
+class InputFile {
+public:
+    explicit InputFile(const Path& path);
+
+    std::size_t size() const { return size_; }
+
+    /// Throws if the file ends first.
+    void read_at(std::size_t offset, std::span<char> bytes) const;
+
+private:
+    Path path_;
+    std::shared_ptr<const int> descriptor_;
+    std::size_t size_ = 0;
+};
+
+/// The machine's.
+std::size_t memory_bytes();
 
 /// Creates the folder and its parents, durably.
 void make_folder(const Path& path);
@@ -34,6 +57,7 @@ public:
     const Path& aside() const { return aside_; }
 
     void write(std::string_view bytes);
+    void write_at(std::size_t offset, std::string_view bytes);
     void commit();
 
 private:
@@ -44,6 +68,9 @@ private:
 };
 
 void write_file(const Path& path, std::string_view bytes, bool overwrite);
+
+/// Lets `fill` write a temporary file, which has no name and is gone with the last copy of the result.
+InputFile scratch_file(const std::function<void(AtomicFile&)>& fill);
 
 /// Gives a finished file a second name: a hard link, or a copy on another file system.
 void share_file(const Path& from, const Path& to);

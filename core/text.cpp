@@ -1,6 +1,8 @@
 #include "core/text.hpp"
 
+#include <algorithm>
 #include <charconv>
+#include <iterator>
 
 #include <boost/locale/encoding_utf.hpp>
 #include <fmt/format.h>
@@ -26,9 +28,33 @@ std::string_view trim(std::string_view text) {
 }
 
 bool is_utf8(std::string_view text) {
-    // The conversion skips what is not valid.
-    return boost::locale::conv::utf_to_utf<char>(text.data(), text.data() + text.size()).size() ==
-           text.size();
+    using namespace boost::locale::utf;
+    for (auto next = text.begin(); next != text.end();)
+        if (!is_valid_codepoint(utf_traits<char>::decode(next, text.end()))) return false;
+    return true;
+}
+
+std::string from_latin1(std::string_view text) {
+    const auto* bytes = reinterpret_cast<const unsigned char*>(text.data());
+    return boost::locale::conv::utf_to_utf<char>(std::u32string(bytes, bytes + text.size()));
+}
+
+std::string with_replacements(std::string_view text) {
+    using Utf8 = boost::locale::utf::utf_traits<char>;
+    std::string result;
+    for (auto next = text.begin(); next != text.end();) {
+        const auto first = next;
+        const auto letter = Utf8::decode(next, text.end());
+        const bool valid = boost::locale::utf::is_valid_codepoint(letter);
+        if (!valid) next = first + 1;
+        Utf8::encode(valid ? letter : 0xFFFD, std::back_inserter(result));
+    }
+    return result;
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+    constexpr std::string_view mark = "\xEF\xBB\xBF";
+    return text.substr(text.starts_with(mark) ? mark.size() : 0);
 }
 
 std::string lower(std::string_view text) {
@@ -59,6 +85,12 @@ std::optional<double> parse_number(std::string_view text) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
     return value;
+}
+
+std::string with_point(std::string_view text) {
+    std::string result(text);
+    std::ranges::replace(result, ',', '.');
+    return result;
 }
 
 }  // namespace albedo

@@ -12,6 +12,17 @@ std::string_view trim(std::string_view text);
 
 bool is_utf8(std::string_view text);
 
+std::string from_latin1(std::string_view text);
+
+/// With U+FFFD for whatever is not UTF-8.
+std::string with_replacements(std::string_view text);
+
+std::string_view without_byte_order_mark(std::string_view text);
+
+inline bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
 /// Lowers ASCII letters only, whatever the locale.
 std::string lower(std::string_view text);
 
@@ -22,5 +33,8 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 
 /// The whole of `text` as a number with a decimal point, whatever the locale. "nan" is a number.
 std::optional<double> parse_number(std::string_view text);
+
+/// Turns decimal commas into points.
+std::string with_point(std::string_view text);
 
 }  // namespace albedo

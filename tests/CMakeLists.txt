@@ -25,10 +25,10 @@ catch_discover_tests(streaming_tests TEST_SPEC "~[slow]" PROPERTIES LABELS strea
 catch_discover_tests(streaming_tests TEST_SPEC "[slow]" PROPERTIES LABELS slow)
 
 # The fuzzer's build takes the one file of the SDK that it needs, and not all the rest.
-add_library(parser_targets OBJECT parsers/targets.cpp ../sdk/acquisition/rig.cpp)
+add_library(parser_targets OBJECT parsers/file_targets.cpp parsers/file_writers.cpp parsers/targets.cpp ../sdk/acquisition/rig.cpp)
 target_include_directories(parser_targets PUBLIC . ${PROJECT_BINARY_DIR}/modules/sdk ${PROJECT_BINARY_DIR}/modules/calibration)
-target_link_libraries(parser_targets PUBLIC albedo_drivers)
-add_executable(parser_tests parsers/parsers_test.cpp)
+target_link_libraries(parser_targets PUBLIC albedo_drivers albedo_formats ZLIB::ZLIB)
+add_executable(parser_tests parsers/files_test.cpp parsers/parsers_test.cpp)
 target_link_libraries(parser_tests PRIVATE parser_targets test_support)
 target_compile_options(parser_tests PRIVATE -O0)
 catch_discover_tests(parser_tests PROPERTIES LABELS unit)

@@ -3,41 +3,51 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 
 #include <fmt/format.h>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "formats/cube_source.hpp"
 #include "formats/headings.hpp"
+#include "formats/limits.hpp"
 
 namespace albedo::formats {
 
 EnviHeader::EnviHeader(std::string_view text) {
-    std::string unix_text(text);
+    std::string unix_text = with_replacements(without_byte_order_mark(text));
     std::ranges::replace(unix_text, '\r', '\n');
     const std::vector<std::string> lines = split(trim(unix_text), '\n');
-    if (lower(lines.front()).find("envi") == std::string::npos)
-        fail(ErrorCode::format, "the header does not begin with ENVI; export the cube in ENVI format");
+    if (!contains(lower(lines.front()), "envi"))
+        fail(ErrorCode::format, "the header is {}, not in ENVI's; export the cube as ENVI",
+             contains(lower(text), "ncols") ? "in ESRI's format" : "in another format");
     for (auto line = lines.begin(); line != lines.end(); ++line) {
         const std::size_t equals = line->find('=');
         if (line->starts_with(';') || equals == std::string::npos) continue;
         const std::string name = lower(trim(line->substr(0, equals)));
         std::string value(trim(line->substr(equals + 1)));
         if (value.starts_with('{')) {
-            while (value.find('}') == std::string::npos) {
+            for (bool closed = contains(value, "}"); !closed;
+                 closed = !line->starts_with(';') && contains(*line, "}")) {
                 if (++line == lines.end())
                     fail(ErrorCode::format, "the header's list '{}' is not closed with }}", name);
                 if (!line->starts_with(';')) value += ' ' + *line;
             }
             value = trim(value.substr(1, value.find('}') - 1));
         }
-        fields_[name] = lower(value);
+        fields_[name] = value;
     }
+    if (contains(word("file type"), "spectral library"))
+        fail(ErrorCode::format,
+             "it is an ENVI spectral library, a format that is not read; export it as CSV");
+    for (const char* name : {"major frame offsets", "minor frame offsets"})
+        if (std::ranges::any_of(numbers(name), [](double offset) { return offset != 0; }))
+            fail(ErrorCode::format,
+                 "the header has '{}', which are not read; save the cube again without them", name);
 }
 
 std::string EnviHeader::word(const std::string& name) const {
-    return fields_.contains(name) ? fields_.at(name) : "";
+    return lower(value_of(fields_, name));
 }
 
 std::vector<double> EnviHeader::numbers(const std::string& name) const {
@@ -73,24 +83,16 @@ std::vector<double> EnviHeader::per_band(const std::string& name) const {
 }
 
 Axis EnviHeader::axis() const {
-    Axis axis{AxisUnit::index, per_band("wavelength")};
-    if (axis.values.empty()) {
-        axis.values.resize(count("bands", 1));
-        std::iota(axis.values.begin(), axis.values.end(), 1);
-        return axis;
-    }
+    if (count("bands", 1) > limits::bands)
+        fail(ErrorCode::format, "it claims {} bands, and up to {} are read", count("bands", 1),
+             limits::bands);
+    std::vector<double> positions = per_band("wavelength");
+    if (!std::ranges::all_of(positions, [](double value) { return std::isfinite(value); }))
+        fail(ErrorCode::format, "the header's list 'wavelength' has an invalid value");
+    if (positions.empty()) return numbered_bands(count("bands", 1));
     const std::string unit = word("wavelength units");
-    if (unit.starts_with("micro") || unit == "um") {
-        for (double& value : axis.values) value = std::round(value * 1e9) / 1e6;
-        axis.unit = AxisUnit::nanometre;
-    } else if (unit.starts_with("nano") || unit == "nm") {
-        axis.unit = AxisUnit::nanometre;
-    } else if (unit == "wavenumber") {
-        axis.unit = AxisUnit::wavenumber;
-    } else if (unit.empty() || unit == "unknown") {
-        axis.unit = guess_unit(axis.values);
-    }
-    return axis;
+    if (unit.empty() || unit == "unknown") return {guess_unit(positions), positions};
+    return axis_in(unit, std::move(positions));
 }
 
 CubeInfo EnviHeader::cube_info() const {

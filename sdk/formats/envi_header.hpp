@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "albedo/cube.hpp"
+#include "formats/about.hpp"
 
 namespace albedo::formats {
 
@@ -27,11 +27,12 @@ public:
     std::vector<double> per_band(const std::string& name) const;
 
     CubeInfo cube_info() const;
+    const Parameters& fields() const { return fields_; }
 
 private:
     Axis axis() const;
 
-    std::map<std::string, std::string> fields_;
+    Parameters fields_;
 };
 
 /// For little-endian floats, band after band.

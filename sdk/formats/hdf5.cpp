@@ -5,7 +5,6 @@
 #include <cstring>
 #include <mutex>
 #include <numeric>
-#include <optional>
 #include <system_error>
 
 #include <hdf5.h>
@@ -13,6 +12,7 @@
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "formats/chunk_codec.hpp"
+#include "formats/limits.hpp"
 
 namespace albedo::formats {
 namespace {
@@ -93,59 +93,42 @@ std::vector<std::string> read_texts(hid_t type, hid_t space, Read read) {
     return texts;
 }
 
-/// A chunk is some whole rows of one plane, so it is one stretch of memory.
-class Chunks {
-public:
-    struct Chunk {
-        Dimensions corner;
-        std::size_t start;
-        std::size_t size;
-    };
+/// An array as planes of rows. A chunk is some whole rows of one plane, so it is one stretch of memory.
+struct Planes {
+    Planes(const Shape& shape, std::size_t value_size)
+        : rank(shape.size()),
+          row_axis(rank < 2 ? 0 : rank - 2),
+          rows(shape[row_axis]),
+          columns(rank < 2 ? 1 : shape.back()),
+          row_bytes(value_size * columns) {}
 
-    Chunks(const Shape& shape, std::size_t value_size)
-        : dimensions_(shape.size(), 1),
-          axis_(shape.size() < 2 ? 0 : shape.size() - 2),
-          planes_(shape.size() == 3 ? shape[0] : 1),
-          rows_(shape[axis_]),
-          row_bytes_(value_size * (shape.size() < 2 ? 1 : shape.back())) {
-        dimensions_.back() = shape.back();
-        dimensions_[axis_] = std::clamp<std::size_t>(chunk_bytes / row_bytes_, 1, rows_);
+    Dimensions place(std::size_t plane, std::size_t row, std::size_t column) const {
+        Dimensions result(rank, column);
+        result.front() = plane;
+        result[row_axis] = row;
+        return result;
     }
 
-    const Dimensions& dimensions() const { return dimensions_; }
-    std::size_t bytes() const { return dimensions_[axis_] * row_bytes_; }
-    std::size_t count() const { return planes_ * per_plane(); }
-
-    Chunk operator[](std::size_t index) const {
-        const std::size_t plane = index / per_plane();
-        const std::size_t row = index % per_plane() * dimensions_[axis_];
-        Dimensions corner(dimensions_.size());
-        corner.front() = plane;
-        corner[axis_] = row;
-        return {corner, (plane * rows_ + row) * row_bytes_, std::min(bytes(), (rows_ - row) * row_bytes_)};
-    }
-
-    /// Whether a dataset has just these chunks and filters.
-    bool describe(hid_t dataset) const {
-        const Handle creation = own(H5Dget_create_plist(dataset));
-        const auto filter = [&](unsigned index) {
-            return H5Pget_filter2(*creation, index, nullptr, nullptr, nullptr, 0, nullptr, nullptr);
-        };
-        Dimensions stored(dimensions_.size());
-        H5Pget_chunk(*creation, static_cast<int>(stored.size()), stored.data());
-        return stored == dimensions_ && H5Pget_nfilters(*creation) == 2 && filter(0) == H5Z_FILTER_SHUFFLE &&
-               filter(1) == H5Z_FILTER_DEFLATE;
-    }
-
-private:
-    std::size_t per_plane() const { return (rows_ + dimensions_[axis_] - 1) / dimensions_[axis_]; }
-
-    Dimensions dimensions_;
-    std::size_t axis_;
-    std::size_t planes_;
-    std::size_t rows_;
-    std::size_t row_bytes_;
+    std::size_t rank;
+    std::size_t row_axis;
+    std::size_t rows;
+    std::size_t columns;
+    std::size_t row_bytes;
 };
+
+/// Calls `job` with the corner and the bytes of each chunk, in parallel.
+template <class Byte, class Job>
+void each_chunk(const Planes& layout, std::size_t chunk_rows, std::span<Byte> values, std::size_t first_plane,
+                std::size_t first_row, std::size_t rows, Job job) {
+    const std::size_t per_plane = (rows + chunk_rows - 1) / chunk_rows;
+    parallel_for(values.size() / (rows * layout.row_bytes) * per_plane, [&](std::size_t index) {
+        const std::size_t plane = index / per_plane;
+        const std::size_t row = index % per_plane * chunk_rows;
+        job(layout.place(first_plane + plane, first_row + row, 0),
+            values.subspan((plane * rows + row) * layout.row_bytes,
+                           std::min(chunk_rows, rows - row) * layout.row_bytes));
+    });
+}
 
 }  // namespace
 
@@ -245,28 +228,58 @@ hid_t Hdf5Node::native(Type type) {
     return H5T_NATIVE_DOUBLE;
 }
 
-Hdf5Node Hdf5Node::add_numbers(const std::string& name, Type type, std::span<const std::byte> values,
-                               const Shape& shape) const {
-    const auto value_size = static_cast<std::size_t>(type);
-    const auto chunks = values.empty() ? std::nullopt : std::optional(Chunks(shape, value_size));
-    auto guard = lock();
+Hdf5Node Hdf5Node::add_numbers(const std::string& name, Type type, const Shape& shape,
+                               std::size_t most_rows) const {
+    const auto guard = lock();
     const Handle creation = own(H5Pcreate(H5P_DATASET_CREATE));
-    if (chunks) {
-        check(H5Pset_chunk(*creation, static_cast<int>(shape.size()), chunks->dimensions().data()));
+    if (std::ranges::count(shape, 0) == 0) {
+        const Planes layout(shape, static_cast<std::size_t>(type));
+        const std::size_t rows =
+            std::clamp<std::size_t>(chunk_bytes / layout.row_bytes, 1, std::min(most_rows, layout.rows));
+        check(H5Pset_chunk(*creation, static_cast<int>(shape.size()),
+                           layout.place(1, rows, layout.columns).data()));
         check(H5Pset_shuffle(*creation));
         check(H5Pset_deflate(*creation, 1));
     }
-    Hdf5Node dataset(
+    return Hdf5Node(
         own(H5Dcreate2(*handle_, name.c_str(), native(type), *make_space({shape.begin(), shape.end()}),
                        H5P_DEFAULT, *creation, H5P_DEFAULT)));
+}
+
+std::size_t Hdf5Node::chunk_rows() const {
+    const auto guard = lock();
+    const Shape sides = shape();
+    if (sides.empty() || sides.size() > 3) return 0;
+    const Handle creation = own(H5Dget_create_plist(*handle_));
+    const auto filter = [&](unsigned index) {
+        return H5Pget_filter2(*creation, index, nullptr, nullptr, nullptr, 0, nullptr, nullptr);
+    };
+    const Planes layout(sides, 1);
+    Dimensions stored(sides.size());
+    H5Pget_chunk(*creation, static_cast<int>(stored.size()), stored.data());
+    const std::size_t rows = stored[layout.row_axis];
+    return stored == layout.place(1, rows, layout.columns) && rows <= layout.rows &&
+                   H5Pget_nfilters(*creation) == 2 && filter(0) == H5Z_FILTER_SHUFFLE &&
+                   filter(1) == H5Z_FILTER_DEFLATE
+               ? rows
+               : 0;
+}
+
+void Hdf5Node::write_numbers(std::span<const std::byte> values, std::size_t first_plane,
+                             std::size_t first_row, std::size_t rows) const {
+    if (values.empty()) return;
+    auto guard = lock();
+    const std::size_t value_size = H5Tget_size(*own(H5Dget_type(*handle_)));
+    const Planes layout(shape(), value_size);
+    const std::size_t height = chunk_rows();
     guard.unlock();
-    parallel_for(chunks ? chunks->count() : 0, [&](std::size_t index) {
-        const auto [corner, start, size] = (*chunks)[index];
-        const auto packed = pack_chunk(values.subspan(start, size), value_size, chunks->bytes());
-        const auto turn = lock();
-        check(H5Dwrite_chunk(*dataset.handle_, H5P_DEFAULT, 0, corner.data(), packed.size(), packed.data()));
-    });
-    return dataset;
+    each_chunk(
+        layout, height, values, first_plane, first_row, rows,
+        [&](const Dimensions& corner, std::span<const std::byte> chunk) {
+            const auto packed = pack_chunk(chunk, value_size, height * layout.row_bytes);
+            const auto turn = lock();
+            check(H5Dwrite_chunk(*handle_, H5P_DEFAULT, 0, corner.data(), packed.size(), packed.data()));
+        });
 }
 
 Hdf5Node Hdf5Node::add_texts(const std::string& name, const std::vector<std::string>& values) const {
@@ -287,8 +300,22 @@ Shape Hdf5Node::shape() const {
 }
 
 std::size_t Hdf5Node::size() const {
+    const auto guard = lock();
     const Shape sides = shape();
-    return std::reduce(sides.begin(), sides.end(), std::size_t{1}, std::multiplies());
+    const double count = std::accumulate(sides.begin(), sides.end(), 1.0, std::multiplies<double>());
+    check_claim(count * static_cast<double>(H5Tget_size(*own(H5Dget_type(*handle_)))),
+                H5Dget_storage_size(*handle_), limits::deflation);
+    return static_cast<std::size_t>(count);
+}
+
+void Hdf5Node::check_size(std::size_t count) const {
+    const auto guard = lock();
+    check(size() == count ? 0 : -1, "an array's size");
+}
+
+bool Hdf5Node::holds_16_bits() const {
+    const auto guard = lock();
+    return H5Tequal(*own(H5Dget_type(*handle_)), H5T_NATIVE_UINT16) > 0;
 }
 
 bool Hdf5Node::holds_text() const {
@@ -298,40 +325,48 @@ bool Hdf5Node::holds_text() const {
 
 std::vector<std::string> Hdf5Node::texts() const {
     const auto guard = lock();
+    if (size() == 0) return {};
     const Handle type = own(H5Dget_type(*handle_));
     return read_texts(*type, *own(H5Dget_space(*handle_)),
                       [&](void* to) { return H5Dread(*handle_, *type, H5S_ALL, H5S_ALL, H5P_DEFAULT, to); });
 }
 
-void Hdf5Node::read_numbers(Type type, std::span<std::byte> values) const {
+void Hdf5Node::read_numbers(Type type, std::span<std::byte> values, std::size_t first_plane) const {
+    if (values.empty()) return;
     const auto value_size = static_cast<std::size_t>(type);
     auto guard = lock();
-    check(size() * value_size == values.size() ? 0 : -1, "an array's size");
-    if (values.empty()) return;
     const Shape sides = shape();
-    if (sides.empty() || sides.size() > 3 || H5Tequal(*own(H5Dget_type(*handle_)), native(type)) <= 0 ||
-        !Chunks(sides, value_size).describe(*handle_)) {
-        check(H5Dread(*handle_, native(type), H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()), "an array");
+    const std::size_t height = chunk_rows();
+    if (height == 0 || H5Tequal(*own(H5Dget_type(*handle_)), native(type)) <= 0) {
+        const Handle chosen = own(H5Dget_space(*handle_));
+        if (sides.size() == 3) {
+            const Dimensions start{first_plane, 0, 0};
+            const Dimensions count{values.size() / value_size / sides[1] / sides[2], sides[1], sides[2]};
+            check(H5Sselect_hyperslab(*chosen, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr));
+        }
+        check(H5Dread(*handle_, native(type), *make_space({values.size() / value_size}), *chosen, H5P_DEFAULT,
+                      values.data()),
+              "an array");
         return;
     }
     guard.unlock();
-    const Chunks chunks(sides, value_size);
-    parallel_for(chunks.count(), [&](std::size_t index) {
-        const auto [corner, start, size] = chunks[index];
-        auto turn = lock();
-        hsize_t packed_size = 0;
-        check(H5Dget_chunk_storage_size(*handle_, corner.data(), &packed_size), "an array");
-        std::vector<std::uint8_t> packed(packed_size);
-        std::uint32_t skipped_filters = 0;
-        check(H5Dread_chunk(*handle_, H5P_DEFAULT, corner.data(), &skipped_filters, packed.data()),
-              "an array");
-        turn.unlock();
-        check(skipped_filters == 0 &&
-                      unpack_chunk(packed, value_size, chunks.bytes(), values.subspan(start, size))
-                  ? 0
-                  : -1,
-              "an array");
-    });
+    const Planes layout(sides, value_size);
+    each_chunk(
+        layout, height, values, first_plane, 0, layout.rows,
+        [&](const Dimensions& corner, std::span<std::byte> chunk) {
+            auto turn = lock();
+            hsize_t packed_size = 0;
+            check(H5Dget_chunk_storage_size(*handle_, corner.data(), &packed_size), "an array");
+            std::vector<std::uint8_t> packed(packed_size);
+            std::uint32_t skipped_filters = 0;
+            check(H5Dread_chunk(*handle_, H5P_DEFAULT, corner.data(), &skipped_filters, packed.data()),
+                  "an array");
+            turn.unlock();
+            check(skipped_filters == 0 && unpack_chunk(packed, value_size, height * layout.row_bytes, chunk)
+                      ? 0
+                      : -1,
+                  "an array");
+        });
 }
 
 }  // namespace albedo::formats

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <span>
 #include <string>
@@ -39,7 +40,25 @@ public:
     /// Compressed, which also gives each chunk a checksum.
     template <class T>
     Hdf5Node add(const std::string& name, std::span<const T> values, const Shape& shape) const {
-        return add_numbers(name, type_of<T>(), std::as_bytes(values), shape);
+        Hdf5Node dataset = add_unfilled<T>(name, shape, std::numeric_limits<std::size_t>::max());
+        dataset.write(values, 0, 0, shape[shape.size() < 2 ? 0 : shape.size() - 2]);
+        return dataset;
+    }
+
+    /// An array that is filled by `write`. Its chunks have at most `most_rows` rows.
+    template <class T>
+    Hdf5Node add_unfilled(const std::string& name, const Shape& shape, std::size_t most_rows) const {
+        return add_numbers(name, type_of<T>(), shape, most_rows);
+    }
+
+    /// 0 unless the dataset has the chunks and filters of those that are written here.
+    std::size_t chunk_rows() const;
+
+    /// The same rows of one plane after another. They must make whole chunks, or reach the last row.
+    template <class T>
+    void write(std::span<const T> values, std::size_t first_plane, std::size_t first_row,
+               std::size_t rows) const {
+        write_numbers(std::as_bytes(values), first_plane, first_row, rows);
     }
 
     template <class T>
@@ -50,14 +69,24 @@ public:
     Hdf5Node add_texts(const std::string& name, const std::vector<std::string>& values) const;
 
     Shape shape() const;
+
+    /// Throws if the file holds too little for so many values.
     std::size_t size() const;
+    bool holds_16_bits() const;
     bool holds_text() const;
     std::vector<std::string> texts() const;
 
     /// Throws unless the dataset has just as many values.
     template <class T>
     void read(std::span<T> values) const {
-        read_numbers(type_of<T>(), std::as_writable_bytes(values));
+        check_size(values.size());
+        read_planes(values, 0);
+    }
+
+    /// Whole planes of an array of three dimensions. One of fewer is a single plane.
+    template <class T>
+    void read_planes(std::span<T> values, std::size_t first) const {
+        read_numbers(type_of<T>(), std::as_writable_bytes(values), first);
     }
 
     template <class T>
@@ -83,9 +112,11 @@ private:
     explicit Hdf5Node(Handle handle) : handle_(std::move(handle)) {}
 
     static std::int64_t native(Type type);
-    Hdf5Node add_numbers(const std::string& name, Type type, std::span<const std::byte> values,
-                         const Shape& shape) const;
-    void read_numbers(Type type, std::span<std::byte> values) const;
+    Hdf5Node add_numbers(const std::string& name, Type type, const Shape& shape, std::size_t most_rows) const;
+    void write_numbers(std::span<const std::byte> values, std::size_t first_plane, std::size_t first_row,
+                       std::size_t rows) const;
+    void check_size(std::size_t count) const;
+    void read_numbers(Type type, std::span<std::byte> values, std::size_t first_plane) const;
 
     Handle handle_;
 };

@@ -5,6 +5,7 @@
 
 #include "core/buffer_pool.hpp"
 #include "core/fail.hpp"
+#include "core/parallel.hpp"
 #include "core/text.hpp"
 
 namespace albedo::formats {
@@ -25,7 +26,8 @@ Quantity signal_quantity(const Hdf5Node& data) {
 }
 
 std::string units_of(Quantity quantity) {
-    return quantity == Quantity::counts ? "counts" : quantity == Quantity::percent ? "%" : "1";
+    if (quantity == Quantity::percent || quantity == Quantity::percent_transmittance) return "%";
+    return quantity == Quantity::counts ? "counts" : "1";
 }
 
 /// HDF5 gives "/" and "." a meaning.
@@ -57,17 +59,50 @@ Column read_column(const Hdf5Node& group, const std::string& name) {
     return column;
 }
 
-Cube read_cube(const Hdf5Node& data) {
+CubeSource open_cube(const Hdf5Node& data) {
     const Hdf5Node signal = data[data.text("signal")];
     const Shape shape = signal.shape();
     const Axis axis = read_axis(data);
-    if (shape.size() != 3 || shape[0] != axis.size() || signal.size() == 0)
+    if (shape.size() != 3 || shape[0] != axis.size() || signal.size() == 0 ||
+        std::ranges::max(shape) > std::numeric_limits<int>::max())
         fail(ErrorCode::format, "the cube and its axis differ in shape");
-    Cube cube({static_cast<int>(shape[2]), static_cast<int>(shape[1]), axis, signal_quantity(data),
-               data.number("mm_per_pixel"), data.number("saturation")},
-              BufferPool(0).take<float>(signal.size()));
-    signal.read(cube.values());
-    return cube;
+    const bool whole_numbers = signal.holds_16_bits();
+    return {.info = {static_cast<int>(shape[2]), static_cast<int>(shape[1]), axis, signal_quantity(data),
+                     data.number("mm_per_pixel"), data.number("saturation")},
+            .fill =
+                [=](const Piece& piece, std::span<float> values) {
+                    if (!whole_numbers) return signal.read_planes(values, piece.first_band);
+                    std::vector<std::uint16_t> stored(values.size());
+                    signal.read_planes<std::uint16_t>(stored, piece.first_band);
+                    std::ranges::copy(stored, values.begin());
+                },
+            .fits_16_bits = whole_numbers};
+}
+
+/// Returns the cube's info as it is known at the end.
+template <class Stored>
+CubeInfo add_cube(const Hdf5Node& data, const CubeSource& cube) {
+    const Piece all = cube.whole();
+    const Hdf5Node signal = data.add_unfilled<Stored>(
+        signal_name(cube.info.quantity), {all.bands, all.lines, all.width}, cube.pieces().front().lines);
+    signal.set("units", units_of(cube.info.quantity));
+    signal.set("interpretation", "image");
+    const BufferPool buffers(1);
+    return cube.each_piece(
+        [&](const Piece& piece, std::span<const float> values) {
+            if constexpr (std::is_same_v<Stored, float>) {
+                signal.write(values, piece.first_band, piece.first_line, piece.lines);
+            } else {
+                const auto stored = buffers.take<Stored>(values.size());
+                parallel_for(piece.bands, [&](std::size_t band) {
+                    std::ranges::transform(piece.band(values, band), stored.get() + band * piece.pixels(),
+                                           [](float value) { return static_cast<Stored>(value); });
+                });
+                signal.write<Stored>({stored.get(), values.size()}, piece.first_band, piece.first_line,
+                                     piece.lines);
+            }
+        },
+        signal.chunk_rows());
 }
 
 }  // namespace
@@ -78,8 +113,13 @@ void stamp(const Hdf5Node& root, const std::string& kind) {
 }
 
 std::string kind_of(const Hdf5Node& root) {
-    if (root.number("albedo_format") > format_version)
-        fail(ErrorCode::format, "a later release wrote the file; update Albedo");
+    if (!root.has_attribute("albedo_format"))
+        fail(ErrorCode::format,
+             "it is an HDF5 file that was not written by Albedo; export it as ENVI or CSV");
+    if (const double version = root.number("albedo_format"); version > format_version)
+        fail(ErrorCode::format,
+             "a later release wrote it, in format {}, and this one reads up to {}; update Albedo", version,
+             format_version);
     return root.text("albedo_kind");
 }
 
@@ -146,27 +186,23 @@ void write_nexus(const Table& table, const Path& path, bool overwrite) {
     });
 }
 
-void write_nexus(const Cube& cube, const Path& path, bool overwrite) {
+void write_nexus(const CubeSource& cube, const Path& path, bool overwrite) {
     Hdf5Node::create(path, overwrite, [&](const Hdf5Node& root) {
-        const CubeInfo& info = cube.info();
         stamp(root, "cube");
-        const Hdf5Node data =
-            add_data(add_entry(root, "entry", "data"), "data", signal_name(info.quantity), info.axis, 0, 3);
+        const Hdf5Node data = add_data(add_entry(root, "entry", "data"), "data",
+                                       signal_name(cube.info.quantity), cube.info.axis, 0, 3);
+        const CubeInfo info =
+            cube.fits_16_bits ? add_cube<std::uint16_t>(data, cube) : add_cube<float>(data, cube);
         data.set("mm_per_pixel", info.mm_per_pixel);
         data.set("saturation", info.saturation);
-        const Hdf5Node signal = data.add<float>(
-            signal_name(info.quantity), cube.values(),
-            {cube.bands(), static_cast<std::size_t>(info.height), static_cast<std::size_t>(info.width)});
-        signal.set("units", units_of(info.quantity));
-        signal.set("interpretation", "image");
     });
 }
 
-std::variant<Table, Cube> read_nexus(const Path& path) {
+Content read_nexus(const Path& path) {
     const Hdf5Node root = Hdf5Node::open(path);
     const std::string kind = kind_of(root);
-    if (kind == "table") return read_table(root["entry/data"]);
-    if (kind == "cube") return read_cube(root["entry/data"]);
+    if (kind == "table") return TableFile::of(read_table(root["entry/data"]));
+    if (kind == "cube") return open_cube(root["entry/data"]);
     fail(ErrorCode::usage, "it is a {}, not a table or a cube; for a run, name its folder", kind);
 }
 

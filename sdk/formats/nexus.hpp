@@ -2,11 +2,9 @@
 #pragma once
 
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "albedo/cube.hpp"
-#include "albedo/table.hpp"
+#include "formats/content.hpp"
 #include "formats/hdf5.hpp"
 
 namespace albedo::formats {
@@ -29,7 +27,7 @@ void add_table(const Hdf5Node& parent, const std::string& name, const Table& tab
 Table read_table(const Hdf5Node& data);
 
 void write_nexus(const Table& table, const Path& path, bool overwrite);
-void write_nexus(const Cube& cube, const Path& path, bool overwrite);
-std::variant<Table, Cube> read_nexus(const Path& path);
+void write_nexus(const CubeSource& cube, const Path& path, bool overwrite);
+Content read_nexus(const Path& path);
 
 }  // namespace albedo::formats

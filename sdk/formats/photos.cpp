@@ -1,18 +1,15 @@
 #include "formats/photos.hpp"
 
 #include <memory>
-#include <numeric>
 
 #include <png.h>
 #include <turbojpeg.h>
 
-#include "core/fail.hpp"
-#include "formats/saturation.hpp"
+#include "core/buffer_pool.hpp"
+#include "formats/limits.hpp"
 
 namespace albedo::formats {
 namespace {
-
-constexpr double most_values = 1 << 29;
 
 /// libpng's simple interface would change the values to suit a gamma that the file states.
 class PngReader {
@@ -29,30 +26,31 @@ public:
     PngReader& operator=(const PngReader&) = delete;
     ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
-    Cube read() {
+    Piece read_shape() {
+        const std::size_t size = rest_.size();
         png_read_info(png_, info_);
+        check_claim(static_cast<double>(png_get_rowbytes(png_, info_)) * png_get_image_height(png_, info_),
+                    size, limits::deflation);
         png_set_expand(png_);
         png_set_strip_alpha(png_);
-        png_set_swap(png_);
         png_set_interlace_handling(png_);
         png_read_update_info(png_, info_);
-        return png_get_bit_depth(png_, info_) == 16 ? read_as<std::uint16_t>() : read_as<std::uint8_t>();
+        return {0, png_get_channels(png_, info_), 0, png_get_image_height(png_, info_),
+                png_get_image_width(png_, info_)};
+    }
+
+    SampleType type() const {
+        return {SampleType::natural, png_get_bit_depth(png_, info_) / 8U, std::endian::big};
+    }
+
+    void read_into(char* samples) {
+        std::vector<png_byte*> rows(read_shape().lines);
+        for (std::size_t row = 0; row < rows.size(); ++row)
+            rows[row] = reinterpret_cast<png_byte*>(samples + row * png_get_rowbytes(png_, info_));
+        png_read_image(png_, rows.data());
     }
 
 private:
-    template <class Sample>
-    Cube read_as() {
-        const Cube cube = blank_photo(png_get_image_width(png_, info_), png_get_image_height(png_, info_),
-                                      png_get_channels(png_, info_));
-        std::vector<Sample> samples(cube.values().size());
-        std::vector<png_byte*> rows(cube.info().height);
-        for (std::size_t row = 0; row < rows.size(); ++row)
-            rows[row] = reinterpret_cast<png_byte*>(&samples[row * cube.info().width * cube.bands()]);
-        png_read_image(png_, rows.data());
-        deal_out<Sample>(samples, cube.bands(), cube);
-        return with_saturation<Sample>(cube);
-    }
-
     static void refuse(png_struct* /*png*/, const char* reason) {
         fail(ErrorCode::format, "it is no whole PNG image ({})", reason);
     }
@@ -63,42 +61,78 @@ private:
     png_info* info_ = png_create_info_struct(png_);
 };
 
+class JpegReader {
+public:
+    explicit JpegReader(std::string_view bytes)
+        : bytes_(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size()) {
+        int subsampling = 0;
+        check(tjDecompressHeader3(decoder_.get(), bytes_.data(), bytes_.size(), &width_, &height_,
+                                  &subsampling, &space_));
+    }
+
+    Piece shape() const {
+        return {0, space_ == TJCS_GRAY ? 1U : 3U, 0, static_cast<std::size_t>(height_),
+                static_cast<std::size_t>(width_)};
+    }
+
+    void read_into(char* samples) {
+        check(tjDecompress2(decoder_.get(), bytes_.data(), bytes_.size(),
+                            reinterpret_cast<unsigned char*>(samples), width_, 0, height_,
+                            space_ == TJCS_GRAY ? TJPF_GRAY : TJPF_RGB,
+                            TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS));
+    }
+
+private:
+    void check(int result) const {
+        if (result != 0)
+            fail(ErrorCode::format, "it is no whole JPEG image ({})", tjGetErrorStr2(decoder_.get()));
+    }
+
+    std::span<const unsigned char> bytes_;
+    std::unique_ptr<void, int (*)(void*)> decoder_{tjInitDecompress(), tjDestroy};
+    int width_ = 0;
+    int height_ = 0;
+    int space_ = 0;
+};
+
+template <class Reader>
+CubeSource photo(std::string_view bytes, const Piece& all, SampleType type, double expansion) {
+    check_image(all.width, all.lines, all.bands, bytes.size(), expansion);
+    CubeSource cube{{static_cast<int>(all.width), static_cast<int>(all.lines), numbered_bands(all.bands),
+                     Quantity::counts},
+                    [=](const Piece& piece, std::span<float> values) {
+                        const auto samples = BufferPool(0).take<char>(all.size() * type.size);
+                        Reader(bytes).read_into(samples.get());
+                        for (std::size_t index = 0; index < piece.bands; ++index)
+                            to_floats(samples.get() + (piece.first_band + index) * type.size, type, all.bands,
+                                      piece.band(values, index));
+                    }};
+    cube.stored_as(type);
+    return cube;
+}
+
 }  // namespace
 
-Cube blank_photo(std::size_t width, std::size_t height, std::size_t bands) {
-    const double values =
-        static_cast<double>(width) * static_cast<double>(height) * static_cast<double>(bands);
-    if (!(values >= 1 && values <= most_values))
-        fail(ErrorCode::format, "it claims {} x {} pixels in {} bands, and 1 to {:.0f} values are read",
-             width, height, bands, most_values);
-    Axis axis{AxisUnit::index, std::vector<double>(bands)};
-    std::iota(axis.values.begin(), axis.values.end(), 1);
-    return Cube(CubeInfo{static_cast<int>(width), static_cast<int>(height), axis, Quantity::counts});
+void check_image(std::size_t width, std::size_t height, std::size_t bands, std::size_t bytes,
+                 double expansion) {
+    const double pixels = static_cast<double>(width) * static_cast<double>(height);
+    if (pixels < 1 || pixels > limits::image_values || bands < 1 || bands > limits::bands)
+        fail(ErrorCode::format,
+             "it claims {} x {} pixels in {} bands, and up to {} pixels in {} bands are read", width, height,
+             bands, limits::image_values, limits::bands);
+    check_claim(pixels * static_cast<double>(bands), bytes, expansion);
 }
 
-Cube read_jpeg(const Path& path) {
-    const std::string file = read_file(path);
-    const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
-    const std::unique_ptr<void, int (*)(void*)> decoder(tjInitDecompress(), tjDestroy);
-    const auto check = [&](int result) {
-        if (result != 0)
-            fail(ErrorCode::format, "it is no whole JPEG image ({})", tjGetErrorStr2(decoder.get()));
-    };
-    int width = 0;
-    int height = 0;
-    int subsampling = 0;
-    int space = 0;
-    check(tjDecompressHeader3(decoder.get(), bytes, file.size(), &width, &height, &subsampling, &space));
-    Cube cube = blank_photo(width, height, space == TJCS_GRAY ? 1 : 3);
-    std::vector<unsigned char> samples(cube.values().size());
-    check(tjDecompress2(decoder.get(), bytes, file.size(), samples.data(), width, 0, height,
-                        space == TJCS_GRAY ? TJPF_GRAY : TJPF_RGB, TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS));
-    deal_out<unsigned char>(samples, cube.bands(), cube);
-    return with_saturation<unsigned char>(cube);
+CubeSource parse_jpeg(std::string_view bytes) {
+    // A block of 64 pixels takes a bit at the least, and the two of its colours are shared with others.
+    constexpr double most_values_per_byte = 3 * 64 * 8;
+    return photo<JpegReader>(bytes, JpegReader(bytes).shape(), {}, most_values_per_byte);
 }
 
-Cube read_png(const Path& path) {
-    return PngReader(read_file(path)).read();
+CubeSource parse_png(std::string_view bytes) {
+    PngReader reader(bytes);
+    const Piece all = reader.read_shape();
+    return photo<PngReader>(bytes, all, reader.type(), image_expansion);
 }
 
 }  // namespace albedo::formats

@@ -1,27 +1,22 @@
-// Ordinary images, as cubes of counts with a band for each colour or page.
+// Ordinary images, as cubes of counts with a band for each colour. Values are as stored, and alpha is
+// dropped.
 #pragma once
 
-#include "albedo/cube.hpp"
-#include "core/files.hpp"
+#include <string_view>
+
+#include "formats/cube_source.hpp"
 
 namespace albedo::formats {
 
-Cube read_jpeg(const Path& path);
-Cube read_png(const Path& path);
-Cube read_tiff(const Path& path);
+/// The results read from `bytes`.
+CubeSource parse_jpeg(std::string_view bytes);
+CubeSource parse_png(std::string_view bytes);
 
-/// Throws if a file claims a size that no camera has.
-Cube blank_photo(std::size_t width, std::size_t height, std::size_t bands);
+/// How many values a byte of a compressed image can stand for, with room to spare.
+inline constexpr double image_expansion = 32768;
 
-/// Sorts a run of pixels, whose colours lie side by side, into the bands from `first_band` on.
-template <class Sample>
-void deal_out(std::span<const Sample> samples, std::size_t colours, const Cube& cube,
-              std::size_t first_band = 0, std::size_t first_pixel = 0) {
-    for (std::size_t colour = 0; colour < colours; ++colour) {
-        const std::span<float> band = cube.band(first_band + colour).subspan(first_pixel);
-        for (std::size_t i = 0; i < samples.size() / colours; ++i)
-            band[i] = static_cast<float>(samples[i * colours + colour]);
-    }
-}
+/// Throws if an image claims a size that no camera has, or that its `bytes` cannot hold.
+void check_image(std::size_t width, std::size_t height, std::size_t bands, std::size_t bytes,
+                 double expansion);
 
 }  // namespace albedo::formats

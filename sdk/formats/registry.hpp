@@ -1,20 +1,20 @@
-// Picks a file's format by its extension.
+// Every format that is read or written. A file is known by its first bytes, and else by its extension; one
+// that is to be written, by its extension.
 #pragma once
 
-#include <variant>
-
-#include "albedo/cube.hpp"
-#include "albedo/table.hpp"
 #include "core/files.hpp"
+#include "formats/content.hpp"
 
 namespace albedo::formats {
 
-using Content = std::variant<Table, Cube>;
+enum class FileKind { unknown, spectra, table, image, cube };
 
-/// Errors name the file.
-Content read(const Path& path);
+FileKind kind_of_file(const Path& path);
+
+/// A file or a folder. Errors name it, as do those that come later from a cube.
+Content read(const Path& path, bool resample = false);
 
 void write(const Table& table, const Path& path, bool overwrite);
-void write(const Cube& cube, const Path& path, bool overwrite);
+void write(const CubeSource& cube, const Path& path, bool overwrite);
 
 }  // namespace albedo::formats

@@ -6,15 +6,26 @@
 #include "albedo/model.hpp"
 #include "albedo/run.hpp"
 #include "core/fail.hpp"
+#include "formats/folder.hpp"
 #include "formats/registry.hpp"
 #include "predict/predictor.hpp"
+#include "sdk/storage/inputs.hpp"
 
 namespace albedo {
 namespace {
 
-formats::Content read_any(const std::string& path) {
-    if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) return Run::open(path).table();
-    return formats::read(path);
+using formats::CubeSource;
+using formats::TableFile;
+
+formats::Content read_any(const std::string& path, bool resample = false) {
+    if (Run::exists(path)) return TableFile::of(Run::open(path).table());
+    return formats::read(path, resample);
+}
+
+Table table_in(formats::Content content, const std::string& path, const ReadOptions& options) {
+    Table table = formats::table_in(std::move(content), path, options.block);
+    if (options.quantity == Quantity::unstated) return table;
+    return concerning(path, [&] { return table.as(options.quantity); });
 }
 
 bool is_model(const std::string& path) {
@@ -24,54 +35,77 @@ bool is_model(const std::string& path) {
 }
 
 template <class Values>
-Block block_of(const std::string& name, const Values& values) {
-    Block block{name, values.size()};
+void add_values(Block& block, const Values& values) {
+    std::size_t invalid = 0;
+    double sum = 0;
     for (const double value : values) {
-        block.invalid += std::isnan(value) ? 1 : 0;
-        block.sum += std::isnan(value) ? 0 : value;
+        invalid += std::isnan(value) ? 1 : 0;
+        sum += std::isnan(value) ? 0 : value;
     }
-    return block;
+    block.points += values.size();
+    block.invalid += invalid;
+    block.sum += sum;
 }
 
-FileInfo info_of(const Table& table) {
-    FileInfo info{.kind = "table",
-                  .axis = table.axis,
-                  .quantity = table.quantity,
-                  .rows = table.rows(),
-                  .notes = table.notes};
-    for (const Column& column : table.columns) info.columns.push_back(column.name);
-    if (table.axis.size() > 0) info.blocks = {block_of("spectra", table.spectra)};
+/// The axis and the columns are those of the first block that the file stands for.
+FileInfo info_of(const TableFile& file) {
+    const auto chosen = std::ranges::find_if(file.blocks, &formats::TableBlock::chosen);
+    const Table& first = (chosen == file.blocks.end() ? file.blocks.front() : *chosen).table;
+    FileInfo info{.kind = "table", .axis = first.axis, .quantity = first.quantity, .notes = first.notes};
+    for (const Column& column : first.columns) info.columns.push_back(column.name);
+    for (const formats::TableBlock& block : file.blocks) {
+        const Table& table = block.table;
+        if (block.chosen || &table == &first) info.rows += table.rows();
+        if (table.axis.size() == 0 && file.blocks.size() == 1) continue;
+        info.blocks.push_back({.name = block.name,
+                               .axis = table.axis,
+                               .quantity = table.quantity,
+                               .parameters = block.parameters});
+        add_values(info.blocks.back(), table.spectra);
+    }
     return info;
 }
 
-FileInfo info_of(const Cube& cube) {
-    const CubeInfo& info = cube.info();
+FileInfo info_of(const CubeSource& cube) {
+    Block block{.name = "cube", .axis = cube.info.axis, .quantity = cube.info.quantity};
+    cube.each_piece([&](const formats::Piece&, std::span<const float> values) { add_values(block, values); });
     return {.kind = "cube",
-            .axis = info.axis,
-            .quantity = info.quantity,
-            .width = info.width,
-            .height = info.height,
-            .blocks = {block_of("cube", cube.values())}};
+            .axis = block.axis,
+            .quantity = block.quantity,
+            .width = cube.info.width,
+            .height = cube.info.height,
+            .mm_per_pixel = cube.info.mm_per_pixel,
+            .blocks = {block}};
 }
 
 }  // namespace
 
+formats::CubeSource storage::open_cube(const std::string& path) {
+    if (Run::exists(path)) return CubeSource::of(read_cube(path));
+    formats::Content content = formats::read(path);
+    if (auto* cube = std::get_if<CubeSource>(&content)) return std::move(*cube);
+    fail(ErrorCode::usage, "{} is a table, and a cube is needed", path);
+}
+
 Table read_table(const std::string& path) {
-    formats::Content content = read_any(path);
-    if (auto* table = std::get_if<Table>(&content)) return std::move(*table);
-    fail(ErrorCode::usage, "{} is a cube; make a table of its seeds first", path);
+    return read_tables({path});
+}
+
+Table read_tables(const std::vector<std::string>& paths, const ReadOptions& options) {
+    if (paths.empty()) fail(ErrorCode::usage, "name at least one file to read");
+    std::vector<formats::NamedTable> parts;
+    parts.reserve(paths.size());
+    for (const std::string& path : paths)
+        parts.push_back({path, formats::rising(table_in(read_any(path, options.resample), path, options))});
+    return formats::join_files(std::move(parts), options.resample);
 }
 
 Cube read_cube(const std::string& path) {
-    if (Run::exists(path)) {
-        const Run run = Run::open(path);
-        if (run.info().captures != 1)
-            fail(ErrorCode::usage, "{} has {} captures; choose one", path, run.info().captures);
-        return run.capture(1).cube();
-    }
-    const formats::Content content = formats::read(path);
-    if (const auto* cube = std::get_if<Cube>(&content)) return *cube;
-    fail(ErrorCode::usage, "{} is a table, and a cube is needed", path);
+    if (!Run::exists(path)) return storage::open_cube(path).load();
+    const Run run = Run::open(path);
+    if (run.info().captures != 1)
+        fail(ErrorCode::usage, "{} has {} captures; choose one", path, run.info().captures);
+    return run.capture(1).cube();
 }
 
 void write_table(const Table& table, const std::string& path, bool overwrite) {
@@ -79,7 +113,7 @@ void write_table(const Table& table, const std::string& path, bool overwrite) {
 }
 
 void write_cube(const Cube& cube, const std::string& path, bool overwrite) {
-    formats::write(cube, path, overwrite);
+    formats::write(CubeSource::of(cube), path, overwrite);
 }
 
 void check_output(const std::string& path, bool overwrite) {
@@ -95,27 +129,41 @@ FileInfo describe(const std::string& path) {
                 .rows = model.training_rows,
                 .columns = model.features};
     }
-    FileInfo info = std::visit([](const auto& content) { return info_of(content); }, read_any(path));
-    if (Run::exists(path)) info.kind = "run";
-    return info;
+    return std::visit(
+        [&](const auto& content) {
+            FileInfo info = info_of(content);
+            if (Run::exists(path)) info.kind = "run";
+            info.format = content.about.format;
+            info.parameters = content.about.parameters;
+            info.notes.insert(info.notes.begin(), content.about.notes.begin(), content.about.notes.end());
+            return info;
+        },
+        read_any(path));
 }
 
-std::vector<std::string> convert(const std::string& from, const std::string& to,
+std::vector<std::string> convert(const std::vector<std::string>& from, const std::string& to,
                                  const ConvertOptions& options) {
-    const formats::Content content =
-        options.capture > 0 ? Run::open(from).capture(options.capture).cube() : read_any(from);
-    const auto* table = std::get_if<Table>(&content);
-    if (const std::string only = table ? "spectra" : "cube"; !options.block.empty() && options.block != only)
-        fail(ErrorCode::usage, "{} has no block '{}', only '{}'", from, options.block, only);
-    if (table) {
-        write_table(options.quantity == Quantity::unstated ? *table : table->as(options.quantity), to,
-                    options.overwrite);
-        return table->notes;
+    const auto write = [&](const Table& table) {
+        write_table(table, to, options.overwrite);
+        return table.notes;
+    };
+    if (from.size() != 1) {
+        if (options.capture > 0)
+            fail(ErrorCode::usage, "a capture is taken from one run, not from {} inputs", from.size());
+        return write(read_tables(from, options.read));
     }
-    if (options.quantity != Quantity::unstated)
-        fail(ErrorCode::usage, "{} is a cube, and only a table's quantity can be changed", from);
-    write_cube(std::get<Cube>(content), to, options.overwrite);
-    return {};
+    const std::string& path = from.front();
+    formats::Content content = options.capture > 0
+                                   ? CubeSource::of(Run::open(path).capture(options.capture).cube())
+                                   : read_any(path, options.read.resample);
+    const auto* cube = std::get_if<CubeSource>(&content);
+    if (!cube) return write(table_in(std::move(content), path, options.read));
+    if (!options.read.block.empty() && options.read.block != "cube")
+        fail(ErrorCode::usage, "{} has no block '{}', only 'cube'", path, options.read.block);
+    if (options.read.quantity != Quantity::unstated)
+        fail(ErrorCode::usage, "{} is a cube, and only a table's quantity can be changed", path);
+    formats::write(*cube, to, options.overwrite);
+    return cube->about.notes;
 }
 
 }  // namespace albedo

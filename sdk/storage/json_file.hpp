@@ -25,7 +25,9 @@ auto read_json(const Path& path, Take take) {
     try {
         const Json json = Json::parse(read_text(path));
         if (json.at("albedo_format") > json_format)
-            fail(ErrorCode::format, "a later release wrote {}; update Albedo", path.string());
+            fail(ErrorCode::format,
+                 "a later release wrote {}, in format {}, and this one reads up to {}; update Albedo",
+                 path.string(), json.at("albedo_format").dump(), json_format);
         return take(json);
     } catch (const Json::exception& error) {
         fail(ErrorCode::format, "{} is damaged ({}); restore it from a copy", path.string(), error.what());

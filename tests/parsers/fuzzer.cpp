@@ -5,7 +5,7 @@
 
 #include "albedo/error.hpp"
 #include "core/files.hpp"
-#include "parsers/targets.hpp"
+#include "parsers/file_targets.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming, concurrency-mt-unsafe): libFuzzer's names, before any thread
 namespace {

@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <random>
 
-#include "parsers/targets.hpp"
+#include "parsers/file_targets.hpp"
 #include "support/support.hpp"
 
 namespace {
@@ -63,7 +63,7 @@ std::string mutated(std::string input, std::mt19937& random) {
 
 }  // namespace
 
-TEST_CASE("a damaged conversation is used or refused, and never decides an allocation") {
+TEST_CASE("a damaged conversation or file is used or refused, and never decides an allocation") {
     for (const ParserTarget& target : parser_targets()) {
         CAPTURE(target.name);
         CHECK_NOTHROW(target.run(target.healthy));

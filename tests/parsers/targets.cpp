@@ -301,7 +301,7 @@ std::string requests() {
 
 }  // namespace
 
-std::vector<ParserTarget> parser_targets() {
+std::vector<ParserTarget> device_targets() {
     return {
         ParserTarget{"framing", sealed(requests(), 1), run_firmware},
         ParserTarget{"firmware", requests(), [](std::string_view input) { run_firmware(sealed(input, 1)); }},

@@ -15,6 +15,6 @@ struct ParserTarget {
     std::function<void(std::string_view)> run;
 };
 
-std::vector<ParserTarget> parser_targets();
+std::vector<ParserTarget> device_targets();
 
 }  // namespace albedo::test

@@ -2,7 +2,7 @@
 #include <random>
 
 #include "core/statistics.hpp"
-#include "formats/csv_table.hpp"
+#include "formats/csv.hpp"
 #include "support/support.hpp"
 
 namespace albedo::test {

@@ -8,8 +8,18 @@ namespace albedo {
 
 enum class AxisUnit { index, nanometre, wavenumber };
 
-/// What the values of a spectrum are. Reflectance is a fraction, and absorbance is log10(1 / reflectance).
-enum class Quantity { unstated, counts, reflectance, percent, absorbance };
+/// What the values of a spectrum are.
+enum class Quantity {
+    unstated,
+    counts,       ///< A detector's signal, such as a single-beam spectrum or an interferogram.
+    reflectance,  ///< A fraction.
+    percent,      ///< Of reflectance.
+    absorbance,   ///< log10 of 1 over reflectance or transmittance.
+    transmittance,
+    percent_transmittance,
+    kubelka_munk,
+    other,  ///< Known to be none of these, such as a phase or a derivative.
+};
 
 /// Where the points of a spectrum lie. Wavenumbers are per centimetre.
 struct Axis {
@@ -41,7 +51,8 @@ AxisUnit unit_named(const std::string& name);
 std::string quantity_name(Quantity quantity);
 Quantity quantity_named(const std::string& name);
 
-/// Converts among reflectance, percent and absorbance. A reflectance of 0 or less has the absorbance NaN.
+/// Converts between a fraction and its percent, and between either and absorbance. A fraction of 0 or less
+/// has the absorbance NaN.
 std::vector<double> convert_values(std::vector<double> values, Quantity from, Quantity to);
 
 }  // namespace albedo

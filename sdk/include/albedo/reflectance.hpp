@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <string>
+#include <vector>
+
 #include "albedo/calibration.hpp"
 #include "albedo/cube.hpp"
 
@@ -20,5 +24,16 @@ struct ReflectanceOptions {
 /// under three standard errors.
 Cube reflectance(const Cube& raw, const Cube& white, const Cube& dark,
                  const ReflectanceOptions& options = {});
+
+struct ReflectanceSummary {
+    std::size_t values = 0;
+    std::size_t invalid = 0;
+    std::vector<std::string> notes{};  ///< What the readers assumed.
+};
+
+/// The same from files to a file, in pieces, so that no cube need fit in memory.
+ReflectanceSummary write_reflectance(const std::string& raw, const std::string& white,
+                                     const std::string& dark, const std::string& out, bool overwrite = false,
+                                     const ReflectanceOptions& options = {});
 
 }  // namespace albedo

@@ -1,0 +1,168 @@
+#include "formats/csv.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <map>
+
+#include <csv.h>
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include "core/fail.hpp"
+#include "formats/formula_guard.hpp"
+#include "formats/grid_table.hpp"
+#include "formats/headings.hpp"
+
+namespace albedo::formats {
+namespace {
+
+/// The next place of one character, which is looked for again only once it has been passed.
+class Finder {
+public:
+    Finder(std::string_view text, char wanted) : text_(text), wanted_(wanted) { look(0); }
+
+    std::size_t from(std::size_t start) {
+        if (found_ < start) look(start);
+        return found_;
+    }
+
+private:
+    void look(std::size_t start) { found_ = std::min(text_.find(wanted_, start), text_.size()); }
+
+    std::string_view text_;
+    char wanted_;
+    std::size_t found_ = 0;
+};
+
+/// Cuts the text at the line ends that lie outside quotations, so that the rows can be parsed in parallel.
+std::vector<GridRow> records_of(std::string_view text) {
+    Finder feeds(text, '\n');
+    Finder returns(text, '\r');
+    Finder quotes(text, '"');
+    std::vector<GridRow> rows;
+    std::size_t line = 0;
+    for (std::size_t start = 0, end = 0; start < text.size();
+         start = end + (text.substr(end, 2) == "\r\n" ? 2 : 1)) {
+        for (std::size_t at = start;; at = std::min(quotes.from(quotes.from(at) + 1) + 1, text.size())) {
+            end = std::min(feeds.from(at), returns.from(at));
+            if (quotes.from(at) >= end) break;
+        }
+        ++line;
+        if (end > start) rows.push_back({line, text.substr(start, end - start)});
+    }
+    return rows;
+}
+
+/// Adds the cells of `text`, which has no quotation and lies at `offset` in its row.
+void add_ends(GridRow& row, std::string_view text, std::size_t offset, char separator) {
+    thread_local std::vector<std::uint32_t> ends;
+    ends.resize(std::max(ends.size(), text.size() + 1));
+    std::uint32_t* next = ends.data();
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        *next = static_cast<std::uint32_t>(offset + i);
+        next += text[i] == separator ? 1 : 0;
+    }
+    *next++ = static_cast<std::uint32_t>(offset + text.size());
+    row.ends.insert(row.ends.end(), ends.data(), next);
+}
+
+void add_plain(GridRow& row, std::string_view text, char separator) {
+    add_ends(row, text, row.owned.size(), separator);
+    row.owned.append(text).push_back(separator);
+}
+
+bool add_quoted(GridRow& row, std::string_view text, char separator) {
+    const auto on_cell = [](void* data, std::size_t size, void* to) {
+        static_cast<GridRow*>(to)->add({static_cast<const char*>(data), size});
+    };
+    csv_parser parser{};
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_delim(&parser, separator);
+    csv_set_space_func(&parser, [](unsigned char letter) { return letter == ' ' ? 1 : 0; });
+    const bool whole = csv_parse(&parser, text.data(), text.size(), on_cell, nullptr, &row) == text.size() &&
+                       csv_fini(&parser, on_cell, nullptr, &row) == 0;
+    csv_free(&parser);
+    return whole;
+}
+
+/// libcsv takes the cells from the first quoted one to the last. The others, which are the bulk of a table of
+/// spectra, need only be found. False if a quotation is not closed, or has more text beside it.
+bool find_cells(GridRow& row, char separator) {
+    const std::string_view text = row.borrowed;
+    const std::size_t quote = text.find('"');
+    if (quote == std::string_view::npos) {
+        add_ends(row, text, 0, separator);
+        return true;
+    }
+    const std::size_t begin = text.rfind(separator, quote) + 1;
+    const std::size_t end = std::min(text.find(separator, text.rfind('"')), text.size());
+    if (begin > 0) add_plain(row, text.substr(0, begin - 1), separator);
+    if (!add_quoted(row, text.substr(begin, end - begin), separator)) return false;
+    if (end < text.size()) add_plain(row, text.substr(end + 1), separator);
+    return true;
+}
+
+/// The one that gives the most rows of one length.
+char separator_of(const std::vector<GridRow>& rows) {
+    constexpr std::size_t sample_rows = 200;
+    char best = ',';
+    std::size_t most = 0;
+    for (const char candidate : {'\t', ';', ','}) {
+        std::map<std::size_t, std::size_t> rows_of_length;
+        for (GridRow row : std::span(rows).first(std::min(rows.size(), sample_rows)))
+            if (find_cells(row, candidate) && row.size() > 1 && ++rows_of_length[row.size()] > most) {
+                most = rows_of_length[row.size()];
+                best = candidate;
+            }
+    }
+    return best;
+}
+
+std::string csv_cell(std::string_view text) {
+    std::string cell = guarded(text);
+    if (cell.find_first_of(",;\t\"\r\n") == std::string::npos) return cell;
+    std::string quoted(csv_write(nullptr, 0, cell.data(), cell.size()), '\0');
+    csv_write(quoted.data(), quoted.size(), cell.data(), cell.size());
+    return quoted;
+}
+
+}  // namespace
+
+Table parse_csv(std::string_view text) {
+    if (contains(text, {"\0", 1}))
+        fail(ErrorCode::format, "the file is not UTF-8 text; save it again as CSV with the encoding UTF-8");
+    Grid grid{records_of(without_byte_order_mark(text))};
+    grid.separator = separator_of(grid.rows);
+    each_row(grid.rows.size(), [&](std::size_t index) {
+        if (GridRow& row = grid.rows[index]; !find_cells(row, grid.separator))
+            fail(ErrorCode::format, "row {} has a stray quotation mark; double it, and quote the whole cell",
+                 row.line);
+    });
+    return table_of(std::move(grid));
+}
+
+std::string csv_text(const Table& table, bool with_headings) {
+    const std::size_t rows = table.rows();
+    std::vector<Column> columns = table.columns;
+    if (const Axis& axis = table.axis; axis.size() > 0) {
+        if (axis.unit != guess_unit(axis.values) || axis.unit == AxisUnit::index || axis.size() < 3)
+            columns.push_back({unit_column, std::vector(rows, unit_name(axis.unit))});
+        if (table.quantity != Quantity::unstated)
+            columns.push_back({quantity_column, std::vector(rows, quantity_name(table.quantity))});
+    }
+    std::vector<std::string> lines(rows + 1);
+    each_row(lines.size(), [&](std::size_t index) {
+        if (index == 0 && !with_headings) return;
+        std::string& line = lines[index];
+        for (const Column& column : columns)
+            line += csv_cell(index == 0 ? column.name : column.cells[index - 1]) + ',';
+        for (const double value : index == 0 ? std::span(table.axis.values) : table.row(index - 1))
+            fmt::format_to(std::back_inserter(line), FMT_COMPILE("{},"),
+                           std::isnan(value) ? std::abs(value) : value);
+        if (!line.empty()) line.back() = '\n';
+    });
+    return join(lines, "");
+}
+
+}  // namespace albedo::formats

@@ -1,0 +1,248 @@
+#include "formats/grid_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/fail.hpp"
+#include "formats/formula_guard.hpp"
+#include "formats/grid_layout.hpp"
+#include "formats/headings.hpp"
+
+namespace albedo::formats {
+namespace {
+
+struct SpectralColumn : Heading {
+    std::size_t column = 0;
+};
+
+bool is_number_with(char mark, std::string_view cell) {
+    return cell.find(mark) != std::string_view::npos && parse_number(with_point(cell));
+}
+
+/// As in 1,234, where the comma could as well set off the thousands.
+bool could_group(std::string_view cell) {
+    if (cell.starts_with('-')) cell.remove_prefix(1);
+    const std::size_t comma = cell.find(',');
+    return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && cell.front() != '0';
+}
+
+class Reader {
+public:
+    explicit Reader(Layout layout)
+        : layout_(std::move(layout)),
+          header_(layout_.grid.rows.front()),
+          rows_(std::span(layout_.grid.rows).subspan(1)) {
+        table_.notes = layout_.notes;
+        for (std::size_t column = 0; column < header_.size(); ++column)
+            if (!is_utf8(header_[column])) fail(ErrorCode::format, "a heading {}", not_utf8);
+        sort_columns();
+        if (layout_.grid.separator != 0) find_decimal_mark();
+    }
+
+    Table read() && {
+        read_named_columns();
+        read_spectra();
+        return std::move(table_);
+    }
+
+private:
+    static constexpr std::string_view not_utf8 =
+        "is not UTF-8 text; save the file again with the encoding UTF-8";
+
+    bool holds_data(std::size_t column) const {
+        return std::ranges::any_of(rows_, [&](const GridRow& row) { return !row[column].empty(); });
+    }
+
+    /// The spectra decide, if there are any, since a label may look like a number.
+    void find_decimal_mark() {
+        std::vector<std::size_t> columns;
+        for (const SpectralColumn& each : spectral_) columns.push_back(each.column);
+        std::ptrdiff_t commas_ahead = 0;
+        bool certain = layout_.grid.separator == ';';
+        std::pair<std::size_t, std::size_t> example;
+        for (const auto& group : {columns, named_}) {
+            for (std::size_t index = 0; index < rows_.size(); index += rows_.size() / 50 + 1)
+                for (const std::size_t column : group) {
+                    const std::string_view cell = rows_[index][column];
+                    commas_ahead -= is_number_with('.', cell) ? 1 : 0;
+                    if (!is_number_with(',', cell)) continue;
+                    ++commas_ahead;
+                    certain = certain || !could_group(cell);
+                    example = {index, column};
+                }
+            if (commas_ahead != 0) break;
+        }
+        decimal_comma_ = commas_ahead > 0;
+        if (decimal_comma_ && !certain)
+            bad_cell(
+                example.first, example.second,
+                fmt::format("the comma of '{}' could mark decimals or thousands; save the numbers with a "
+                            "decimal point and without grouping",
+                            rows_[example.first][example.second]));
+    }
+
+    void sort_columns() {
+        for (std::size_t column = 0; column < header_.size(); ++column) {
+            if (const auto parsed = parse_heading(header_[column]))
+                spectral_.push_back({*parsed, column});
+            else if (header_[column].empty() && !holds_data(column))
+                continue;
+            else if (!header_[column].empty() || !continues_axis(column))
+                named_.push_back(column);
+        }
+        for (const std::size_t column : named_)
+            if (header_[column].empty() && spectral_.size() > 2 && column + 1 >= spectral_.front().column &&
+                column <= spectral_.back().column + 1 && column > 0)
+                fail(ErrorCode::format, "{} has no heading; give it its wavelength, or a name",
+                     column_name(column));
+        // A heading such as "2024" or "x1" is a name, unless it is one of many.
+        const bool small =
+            std::ranges::any_of(spectral_, [](const Heading& each) { return each.position < 200; });
+        if (spectral_.size() < (small ? 8U : 3U) && layout_.file_rows.empty() &&
+            std::ranges::none_of(spectral_, [](const Heading& each) { return each.unit.has_value(); }) &&
+            std::ranges::none_of(named_,
+                                 [&](std::size_t column) { return lower(header_[column]) == unit_column; })) {
+            for (const SpectralColumn& each : std::exchange(spectral_, {})) named_.push_back(each.column);
+            std::ranges::sort(named_);
+        }
+        std::ranges::stable_sort(spectral_, {}, &Heading::position);
+    }
+
+    /// Some exports lose the last heading of an evenly spaced axis.
+    bool continues_axis(std::size_t column) {
+        if (spectral_.size() < 3 || spectral_.back().column + 1 != column ||
+            !parse_number(with_point(rows_.front()[column])))
+            return false;
+        const double step = spectral_[1].position - spectral_[0].position;
+        for (std::size_t i = 1; i < spectral_.size(); ++i)
+            if (std::abs(spectral_[i].position - spectral_[i - 1].position - step) > 1e-6 * std::abs(step))
+                return false;
+        spectral_.push_back(spectral_.back());
+        spectral_.back().position += step;
+        spectral_.back().column = column;
+        table_.notes.push_back(fmt::format("Column {} has no heading; it continues the axis at {:g}.",
+                                           column + 1, spectral_.back().position));
+        return true;
+    }
+
+    /// As it is in the file.
+    std::string column_name(std::size_t column) const {
+        return layout_.file_rows.empty() ? fmt::format("column {}", column + 1)
+                                         : fmt::format("row {}", layout_.file_rows[column]);
+    }
+
+    [[noreturn]] void bad_cell(std::size_t index, std::size_t column, std::string_view cause) const {
+        const std::string why = is_utf8(cause) ? std::string(cause) : fmt::format("it {}", not_utf8);
+        if (!layout_.file_rows.empty())
+            fail(ErrorCode::format, "{} ('{}'), column {}: {}", column_name(column), header_[column],
+                 rows_[index].line, why);
+        fail(ErrorCode::format, "row {} of the file: data row {}, {} ('{}'): {}", rows_[index].line,
+             index + 1, column_name(column), header_[column], why);
+    }
+
+    void refuse_point(std::size_t index, std::size_t column) const {
+        if (const std::string_view cell = rows_[index][column]; is_number_with('.', cell))
+            bad_cell(
+                index, column,
+                fmt::format("'{}' has a point, but the table has decimal commas; remove thousands separators",
+                            cell));
+    }
+
+    /// A number gets a decimal point; other text stays as it is.
+    std::string normalised(std::size_t index, std::size_t column) const {
+        const std::string_view cell = rows_[index][column];
+        if (!is_utf8(cell)) bad_cell(index, column, cell);
+        if (decimal_comma_) refuse_point(index, column);
+        return decimal_comma_ && is_number_with(',', cell) ? with_point(cell) : std::string(unguarded(cell));
+    }
+
+    void read_named_columns() {
+        std::set<std::string> names;
+        for (const std::size_t column : named_) {
+            Column& target = table_.columns.emplace_back(Column{std::string(unguarded(header_[column]))});
+            if (target.name.empty()) target.name = fmt::format("unnamed_{}", column + 1);
+            if (!names.insert(target.name).second)
+                fail(ErrorCode::format, "two columns are headed '{}'; rename one", target.name);
+        }
+        parallel_for(named_.size(), [&](std::size_t i) { table_.columns[i].cells.resize(rows_.size()); });
+        each_row(rows_.size(), [&](std::size_t index) {
+            for (std::size_t i = 0; i < named_.size(); ++i)
+                table_.columns[i].cells[index] = normalised(index, named_[i]);
+        });
+    }
+
+    /// Removes a column that says one thing about the whole table, and returns that.
+    std::optional<std::string> take_statement(const std::string& name) {
+        if (!table_.has_column(name) || parse_number(table_.column(name).cells.front())) return std::nullopt;
+        const Column column = table_.column(name);
+        if (std::ranges::adjacent_find(column.cells, std::not_equal_to()) != column.cells.end())
+            fail(ErrorCode::format, "the rows differ in their '{}'; convert them to one first", name);
+        std::erase_if(table_.columns, [&](const Column& each) { return each.name == column.name; });
+        return column.cells.front();
+    }
+
+    void read_axis() {
+        const SpectralColumn& first = spectral_.front();
+        Axis& axis = table_.axis;
+        for (const SpectralColumn& each : spectral_) {
+            if (!axis.values.empty() && each.position == axis.values.back())
+                fail(ErrorCode::format,
+                     "two columns are headed '{}'; the first row must hold distinct headings",
+                     header_[each.column]);
+            if (each.unit != first.unit || each.quantity != first.quantity)
+                fail(ErrorCode::format, "the columns '{}' and '{}' differ in unit or kind; head them alike",
+                     header_[first.column], header_[each.column]);
+            axis.values.push_back(each.position);
+        }
+        const auto unit = take_statement(unit_column);
+        const auto quantity = take_statement(quantity_column);
+        axis.unit = unit ? unit_named(*unit) : first.unit.value_or(guess_unit(axis.values));
+        if (!first.unit && !layout_.axis_title.empty()) axis = axis_in(layout_.axis_title, axis.values);
+        table_.quantity = quantity ? quantity_named(*quantity) : first.quantity;
+        if (table_.quantity == Quantity::unstated) table_.quantity = layout_.quantity;
+        if (!unit && layout_.file_rows.empty() && axis.unit == AxisUnit::index &&
+            std::ranges::any_of(axis.values, [](double value) { return value != std::floor(value); }))
+            fail(ErrorCode::format,
+                 "the first row holds '{}', which is no wavelength in nm and no wavenumber; add a row of "
+                 "headings",
+                 header_[first.column]);
+    }
+
+    double value_at(std::size_t index, std::size_t column) const {
+        const std::string_view cell = rows_[index][column];
+        if (decimal_comma_) refuse_point(index, column);
+        const auto value = decimal_comma_ ? parse_number(with_point(cell)) : parse_number(cell);
+        if (!value)
+            bad_cell(index, column,
+                     cell.empty() ? "the value is missing; write nan to mark it invalid"
+                                  : fmt::format("'{}' is not a number; write nan to mark it invalid", cell));
+        return *value;
+    }
+
+    void read_spectra() {
+        if (spectral_.empty()) return;
+        read_axis();
+        table_.spectra.resize(rows_.size() * spectral_.size());
+        each_row(rows_.size(), [&](std::size_t index) {
+            for (std::size_t point = 0; point < spectral_.size(); ++point)
+                table_.spectra[index * spectral_.size() + point] = value_at(index, spectral_[point].column);
+        });
+    }
+
+    Layout layout_;
+    const GridRow& header_;
+    std::span<const GridRow> rows_;
+    bool decimal_comma_ = false;
+    std::vector<std::size_t> named_;
+    std::vector<SpectralColumn> spectral_;
+    Table table_;
+};
+
+}  // namespace
+
+Table table_of(Grid grid) {
+    return Reader(find_layout(std::move(grid))).read();
+}
+
+}  // namespace albedo::formats

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string_view>
+
+namespace albedo::formats {
+
+/// Unpacks a gzip stream of `size` bytes, which `read` fetches from an offset, and hands it on in stretches.
+/// Throws if it is damaged, or gives more than `most` bytes.
+void gunzip(std::size_t size, const std::function<void(std::size_t, std::span<char>)>& read, std::size_t most,
+            const std::function<void(std::string_view)>& take);
+
+}  // namespace albedo::formats
