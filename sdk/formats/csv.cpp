@@ -130,6 +130,8 @@ std::string csv_cell(std::string_view text) {
 }  // namespace
 
 Table parse_csv(std::string_view text) {
+    // Some instruments' programs end a file with a zero or a Ctrl-Z.
+    text = text.substr(0, text.find_last_not_of(std::string_view("\0\x1A", 2)) + 1);
     if (contains(text, {"\0", 1}))
         fail(ErrorCode::format, "the file is not UTF-8 text; save it again as CSV with the encoding UTF-8");
     Grid grid{records_of(without_byte_order_mark(text))};

@@ -203,6 +203,11 @@ CubeSource open_envi(const EnviHeader& header, InputFile data, bool compressed) 
     if (stored.scaling.changes()) cube.fits_16_bits = false;
     if (type.size > 1 && header.word("byte order").empty())
         cube.about.notes.emplace_back("The header gives no byte order, so it was taken for little-endian.");
+    if (const std::string unit = header.word("wavelength units");
+        cube.info.axis.unit != AxisUnit::index && (unit.empty() || unit == "unknown"))
+        cube.about.notes.push_back(
+            fmt::format("The header gives no 'wavelength units', so the axis was taken for {}.",
+                        cube.info.axis.describe()));
     cube.about.parameters = header.fields();
     return cube;
 }

@@ -36,7 +36,7 @@ struct GridRow {
 /// The cells of a table, before they have any meaning.
 struct Grid {
     std::vector<GridRow> rows{};
-    char separator = 0;  ///< 0 for a sheet, whose numbers always have a decimal point.
+    char separator = 0;  ///< 0 for a sheet.
 };
 
 /// With the rows as columns. A column's number becomes the `line`.

@@ -77,10 +77,9 @@ struct Side {
 
 Side side_of(const Rows& rows) {
     Side side{rows.size()};
-    std::set<double> seen;
     for (; side.first_row > 0; --side.first_row) {
         const auto heading = parse_heading(rows[side.first_row - 1][0]);
-        if (!heading || !seen.insert(heading->position).second) break;
+        if (!heading) break;
         side.positions.push_back(heading->position);
         side.has_units = side.has_units && heading->unit.has_value();
     }
@@ -140,7 +139,9 @@ bool runs_down(const Rows& rows, const Side& side) {
     const bool has_axis = heads_spectrum(header);
     if (positions.size() < 2 || side.first_row > positions.size()) return false;
     const bool plausible = guess_unit(positions) != AxisUnit::index;
-    const auto smooth = [&] { return smooth_share(std::span(rows).subspan(side.first_row)); };
+    const auto smooth = [&] {
+        return smooth_share(std::span(rows).last(std::min(positions.size(), 5 * sample_rows)));
+    };
     if (side.has_units || names_axis(header[0])) return (plausible || !has_axis) && smooth();
     if (positions.size() < least_unnamed || std::ranges::max(positions) < 200) return false;
     if (side.first_row == 0) {
@@ -153,7 +154,9 @@ bool runs_down(const Rows& rows, const Side& side) {
                                positions, [](double a, double b) { return b != a + 1; }) == positions.end();
     if (!has_axis) {
         const auto share = smooth();
-        return share && (repeats_a_label(header) || *share > 0.5 || (header[0].empty() && !counts_up));
+        if (!share || repeats_a_label(header)) return share.has_value();
+        return is_monotonic(positions) && (*share > 0.5 ? !(counts_up && lower(header[0]).ends_with("id"))
+                                                        : header[0].empty() && !counts_up);
     }
     if (header[0].empty() && !counts_up && is_monotonic(positions) && smooth())
         fail(ErrorCode::format,
@@ -170,7 +173,9 @@ void turn(Layout& layout, const Side& side) {
     for (const GridRow& row : rows) layout.file_rows.push_back(row.line);
     if (side.first_row > 0) {
         const GridRow header = rows.front();
-        if (names_axis(header[0])) layout.axis_title = header[0];
+        // The unit may stand under the axis's name.
+        for (const GridRow& row : std::span(rows).first(side.first_row))
+            if (names_axis(row[0])) layout.axis_title = row[0];
         const bool has_labels =
             std::ranges::any_of(std::span(rows).first(side.first_row).subspan(1),
                                 [](const GridRow& row) { return lower(row[0]) == columns::label; });
@@ -204,7 +209,9 @@ Layout find_layout(Grid grid) {
         last == "total" || last == "sum" || last == "mean" || last == "average")
         fail(ErrorCode::format, "the last row is a {}, not a sample; remove it", last);
     check_lengths(rows);
-    if (const Side side = side_of(rows); runs_down(rows, side)) turn(layout, side);
+    const bool all_numbers =
+        smooth_share(std::span(rows).last(std::min((rows.size() + 1) / 2, sample_rows))).has_value();
+    if (const Side side = all_numbers ? side_of(rows) : Side(); runs_down(rows, side)) turn(layout, side);
     return layout;
 }
 

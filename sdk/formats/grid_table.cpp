@@ -20,11 +20,20 @@ bool is_number_with(char mark, std::string_view cell) {
     return cell.find(mark) != std::string_view::npos && parse_number(with_point(cell));
 }
 
-/// As in 1,234, where the comma could as well set off the thousands.
+/// As in 1,234, where the mark could as well set off the thousands.
 bool could_group(std::string_view cell) {
     if (cell.starts_with('-')) cell.remove_prefix(1);
-    const std::size_t comma = cell.find(',');
-    return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && cell.front() != '0';
+    const std::size_t mark = cell.find_first_of(",.");
+    return mark >= 1 && mark <= 3 && cell.size() == mark + 4 && cell.front() != '0';
+}
+
+/// Digits and marks that make no number, as in 1,002.5 or 1 002.
+bool is_grouped(std::string_view cell) {
+    const std::size_t mark = cell.find_first_not_of("0123456789");
+    const std::size_t group = cell.find_first_of("0123456789", mark);
+    return mark >= 1 && mark <= 3 && group != std::string_view::npos &&
+           std::min(cell.find_first_not_of("0123456789", group), cell.size()) == group + 3 &&
+           cell.find_first_not_of("0123456789.,' \xC2\xA0\xE2\x80\xAF") == std::string_view::npos;
 }
 
 class Reader {
@@ -37,7 +46,7 @@ public:
         for (std::size_t column = 0; column < header_.size(); ++column)
             if (!is_utf8(header_[column])) fail(ErrorCode::format, "a heading {}", not_utf8);
         sort_columns();
-        if (layout_.grid.separator != 0) find_decimal_mark();
+        find_decimal_mark();
     }
 
     Table read() && {
@@ -54,38 +63,43 @@ private:
         return std::ranges::any_of(rows_, [&](const GridRow& row) { return !row[column].empty(); });
     }
 
-    /// The spectra decide, if there are any, since a label may look like a number.
+    /// The spectra decide, if they have a mark, since a label may look like a number.
     void find_decimal_mark() {
-        std::vector<std::size_t> columns;
-        for (const SpectralColumn& each : spectral_) columns.push_back(each.column);
+        std::vector<std::size_t> columns(spectral_.size());
+        std::ranges::transform(spectral_, columns.begin(), &SpectralColumn::column);
+        if (weigh_marks(columns) || (!columns.empty() && layout_.grid.separator == ',')) return;
+        weigh_marks(named_);
+    }
+
+    /// False if the columns have no number with a mark.
+    bool weigh_marks(const std::vector<std::size_t>& columns) {
+        std::ptrdiff_t sure_commas_ahead = 0;
         std::ptrdiff_t commas_ahead = 0;
-        bool certain = layout_.grid.separator == ';';
         std::pair<std::size_t, std::size_t> example;
-        for (const auto& group : {columns, named_}) {
-            for (std::size_t index = 0; index < rows_.size(); index += rows_.size() / 50 + 1)
-                for (const std::size_t column : group) {
-                    const std::string_view cell = rows_[index][column];
-                    commas_ahead -= is_number_with('.', cell) ? 1 : 0;
-                    if (!is_number_with(',', cell)) continue;
-                    ++commas_ahead;
-                    certain = certain || !could_group(cell);
-                    example = {index, column};
-                }
-            if (commas_ahead != 0) break;
-        }
-        decimal_comma_ = commas_ahead > 0;
-        if (decimal_comma_ && !certain)
+        for (std::size_t index = 0; index < rows_.size(); index += rows_.size() / 50 + 1)
+            for (const std::size_t column : columns) {
+                const std::string_view cell = rows_[index][column];
+                const int vote = is_number_with(',', cell) ? 1 : is_number_with('.', cell) ? -1 : 0;
+                (could_group(cell) ? commas_ahead : sure_commas_ahead) += vote;
+                if (vote > 0) example = {index, column};
+            }
+        decimal_comma_ = (sure_commas_ahead != 0 ? sure_commas_ahead : commas_ahead) > 0;
+        if (decimal_comma_ && sure_commas_ahead == 0 && layout_.grid.separator != ';')
             bad_cell(
                 example.first, example.second,
                 fmt::format("the comma of '{}' could mark decimals or thousands; save the numbers with a "
                             "decimal point and without grouping",
                             rows_[example.first][example.second]));
+        return sure_commas_ahead != 0 || commas_ahead != 0;
     }
 
     void sort_columns() {
         for (std::size_t column = 0; column < header_.size(); ++column) {
             if (const auto parsed = parse_heading(header_[column]))
                 spectral_.push_back({*parsed, column});
+            else if (is_grouped(header_[column]))
+                fail(ErrorCode::format, "{} is headed '{}'; write the number without thousands separators",
+                     column_name(column), header_[column]);
             else if (header_[column].empty() && !holds_data(column))
                 continue;
             else if (!header_[column].empty() || !continues_axis(column))
@@ -153,7 +167,7 @@ private:
     std::string normalised(std::size_t index, std::size_t column) const {
         const std::string_view cell = rows_[index][column];
         if (!is_utf8(cell)) bad_cell(index, column, cell);
-        if (decimal_comma_) refuse_point(index, column);
+        if (decimal_comma_ && could_group(cell)) refuse_point(index, column);
         return decimal_comma_ && is_number_with(',', cell) ? with_point(cell) : std::string(unguarded(cell));
     }
 
@@ -187,9 +201,8 @@ private:
         Axis& axis = table_.axis;
         for (const SpectralColumn& each : spectral_) {
             if (!axis.values.empty() && each.position == axis.values.back())
-                fail(ErrorCode::format,
-                     "two columns are headed '{}'; the first row must hold distinct headings",
-                     header_[each.column]);
+                fail(ErrorCode::format, "two {} are headed '{}'; each point of a spectrum must stand once",
+                     layout_.file_rows.empty() ? "columns" : "rows", header_[each.column]);
             if (each.unit != first.unit || each.quantity != first.quantity)
                 fail(ErrorCode::format, "the columns '{}' and '{}' differ in unit or kind; head them alike",
                      header_[first.column], header_[each.column]);
@@ -201,12 +214,14 @@ private:
         if (!first.unit && !layout_.axis_title.empty()) axis = axis_in(layout_.axis_title, axis.values);
         table_.quantity = quantity ? quantity_named(*quantity) : first.quantity;
         if (table_.quantity == Quantity::unstated) table_.quantity = layout_.quantity;
-        if (!unit && layout_.file_rows.empty() && axis.unit == AxisUnit::index &&
-            std::ranges::any_of(axis.values, [](double value) { return value != std::floor(value); }))
+        const auto odd = std::ranges::find_if(
+            spectral_, [](const Heading& each) { return each.position != std::floor(each.position); });
+        if (!unit && axis.unit == AxisUnit::index && odd != spectral_.end())
             fail(ErrorCode::format,
-                 "the first row holds '{}', which is no wavelength in nm and no wavenumber; add a row of "
-                 "headings",
-                 header_[first.column]);
+                 "{} is headed '{}', which is no wavelength in nm and no wavenumber; add a row of headings "
+                 "if there is none, "
+                 "name the unit, and write no thousands separators",
+                 column_name(odd->column), header_[odd->column]);
     }
 
     double value_at(std::size_t index, std::size_t column) const {

@@ -112,8 +112,10 @@ Axis axis_in(std::string_view words, std::vector<double> positions) {
     if (!names_axis(words)) return {AxisUnit::index, std::move(positions)};
     const Unit unit = Words(words).take_unit();
     if (unit == Unit::micrometre) std::ranges::transform(positions, positions.begin(), to_nanometres);
-    const bool guessed = unit == Unit::none && guess_unit(positions) == AxisUnit::index;
-    return {guessed                    ? AxisUnit::index
+    // A wavelength of no stated unit is in nm, unless it is too small for that.
+    const bool unknown =
+        unit == Unit::none && std::ranges::any_of(positions, [](double nm) { return nm < 100; });
+    return {unknown                    ? AxisUnit::index
             : unit == Unit::wavenumber ? AxisUnit::wavenumber
                                        : AxisUnit::nanometre,
             std::move(positions)};

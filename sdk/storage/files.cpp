@@ -7,8 +7,10 @@
 #include "albedo/run.hpp"
 #include "core/fail.hpp"
 #include "formats/folder.hpp"
+#include "formats/nexus.hpp"
 #include "formats/registry.hpp"
 #include "predict/predictor.hpp"
+#include "sdk/storage/calibration_file.hpp"
 #include "sdk/storage/inputs.hpp"
 
 namespace albedo {
@@ -32,6 +34,14 @@ bool is_model(const std::string& path) {
     std::string start(8, '\0');
     std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
     return predict::schema::ModelBufferHasIdentifier(start.data());
+}
+
+bool is_calibration(const std::string& path) {
+    try {
+        return formats::kind_of(formats::Hdf5Node::open(path)) == "calibration";
+    } catch (const Error&) {
+        return false;  // The reader of its format has the better message.
+    }
 }
 
 template <class Values>
@@ -128,6 +138,13 @@ FileInfo describe(const std::string& path) {
                 .quantity = model.quantity,
                 .rows = model.training_rows,
                 .columns = model.features};
+    }
+    if (is_calibration(path)) {
+        const auto calibration = storage::read_calibration(path);
+        const CalibrationInfo& about = calibration->info;
+        return {.kind = "calibration",
+                .axis = calibration->axis(),
+                .parameters = {{"id", about.id}, {"serial", about.serial}, {"reference_basis", about.reference_basis}}};
     }
     return std::visit(
         [&](const auto& content) {

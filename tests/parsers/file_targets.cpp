@@ -38,7 +38,8 @@ ParserTarget target(const std::string& name, const std::string& healthy, Parse p
 
 std::string jcamp_sample(const Trace& trace) {
     std::string text = "##TITLE=all\n##DATA TYPE=LINK\n##BLOCKS=5\n";
-    for (const JcampForm form : {JcampForm::affn, JcampForm::pac, JcampForm::difdup, JcampForm::pairs, JcampForm::ntuples})
+    for (const JcampForm form :
+         {JcampForm::affn, JcampForm::pac, JcampForm::difdup, JcampForm::pairs, JcampForm::ntuples})
         text += jcamp_block(trace, form);
     return text + "##END=\n";
 }
@@ -63,7 +64,9 @@ TableFile parse_joined_workbook(std::string_view input) {
     static const std::map<std::string, std::string> names = workbook_parts("");
     std::map<std::string, std::string> parts;
     for (const auto& [name, xml] : names) parts[name] = take_part(input);
-    return parse_workbook([&](const std::string& name) { return parts.contains(name) ? std::optional(parts[name]) : std::nullopt; });
+    return parse_workbook([&](const std::string& name) {
+        return parts.contains(name) ? std::optional(parts[name]) : std::nullopt;
+    });
 }
 
 CubeSource parse_joined_envi(std::string_view input) {
@@ -75,8 +78,10 @@ std::vector<ParserTarget> file_targets() {
     const Trace trace{4000, 4060, {1, 2, 3, 4, 4, 4, -50, 7, 8, 9, 100, 11, 12, 13, 14, 15}};
     const Trace other{4000, 4060, std::vector(16, 6.0)};
     const std::string envi =
-        "ENVI\nsamples = 2\nlines = 2\nbands = 2\ndata type = 12\ninterleave = bil\nbyte order = 1\nheader offset = 2\n"
-        "file compression = 1\nwavelength units = um\nwavelength = {0.4,\n0.5}\ndata gain values = {1, 2}\ndata ignore value = 7\n<|>";
+        "ENVI\nsamples = 2\nlines = 2\nbands = 2\ndata type = 12\ninterleave = bil\nbyte order = 1\nheader "
+        "offset = 2\n"
+        "file compression = 1\nwavelength units = um\nwavelength = {0.4,\n0.5}\ndata gain values = {1, "
+        "2}\ndata ignore value = 7\n<|>";
     return {
         target("opus_file", opus_file(trace, other, {trace, other}), parse_opus),
         target("omnic", spa_file(trace, other.values), parse_omnic),
@@ -85,8 +90,11 @@ std::vector<ParserTarget> file_targets() {
         target("hips", hips_file(4, 4, {other.values, other.values}, true, true), parse_hips),
         target("envi", envi + gzipped("..abcdefghijklmnop"), parse_joined_envi),
         target("xlsx", workbook_sample(), parse_joined_workbook),
-        target("csv", "Lot 7;;\r\nnm;\"a;1\";Absorbance\r\nlabel;x;y\r\n500;0,1;2\r\n510;0,2;nan\r\n520;0,3;4E-3\r\n;;\r\n",
-               [](std::string_view text) { return TableFile::of(parse_csv(text)); }),
+        target(
+            "csv",
+            "Lot "
+            "7;;\r\nnm;\"a;1\";Absorbance\r\nlabel;x;y\r\n500;0,1;2\r\n510;0,2;nan\r\n520;0,3;4E-3\r\n;;\r\n",
+            [](std::string_view text) { return TableFile::of(parse_csv(text)); }),
     };
 }
 

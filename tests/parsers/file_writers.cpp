@@ -47,7 +47,8 @@ private:
 };
 
 double position(const Trace& trace, std::size_t index) {
-    return trace.first + (trace.last - trace.first) * static_cast<double>(index) / static_cast<double>(trace.values.size() - 1);
+    return trace.first + (trace.last - trace.first) * static_cast<double>(index) /
+                             static_cast<double>(trace.values.size() - 1);
 }
 
 std::string opus_status(const Trace& trace) {
@@ -56,8 +57,11 @@ std::string opus_status(const Trace& trace) {
         return out.text({word, 4}).put<std::uint16_t>(type).put<std::uint16_t>(words);
     };
     name("NPT", 0, 2).put<std::int32_t>(trace.values.size());
-    for (const auto& [word, value] : {std::pair("FXV", trace.first), {"LXV", trace.last}, {"CSF", 0.5},
-                                      {"MNY", std::ranges::min(trace.values)}, {"MXY", std::ranges::max(trace.values)}})
+    for (const auto& [word, value] : {std::pair("FXV", trace.first),
+                                      {"LXV", trace.last},
+                                      {"CSF", 0.5},
+                                      {"MNY", std::ranges::min(trace.values)},
+                                      {"MXY", std::ranges::max(trace.values)}})
         name(word, 1, 4).put<double>(value);
     name("DXU", 2, 2).text({"WN\0", 4});
     return name("END", 0, 0).bytes;
@@ -97,7 +101,12 @@ std::string jcamp_line(const Trace& trace, std::size_t first, std::size_t end, J
 std::string opus_file(const Trace& result, const Trace& earlier, const std::vector<Trace>& series) {
     const std::size_t size = 4 * series.front().values.size();
     Writer rows;
-    rows.put<std::int32_t>(0).put<std::int32_t>(series.size()).put<std::int32_t>(24).put<std::int32_t>(size).put<std::int32_t>(8).pad(24);
+    rows.put<std::int32_t>(0)
+        .put<std::int32_t>(series.size())
+        .put<std::int32_t>(24)
+        .put<std::int32_t>(size)
+        .put<std::int32_t>(8)
+        .pad(24);
     for (const Trace& trace : series) rows.all<float>(trace.values, 2).put<double>(0);
     const std::vector<std::pair<std::uint32_t, std::string>> blocks{
         {0x100F, Writer().all<float>(earlier.values, 2).bytes},
@@ -108,11 +117,17 @@ std::string opus_file(const Trace& result, const Trace& earlier, const std::vect
         {0x280000, std::string("made\0here\0\0", 12)},
         {0x100F, Writer().all<float>(result.values, 2).bytes}};
     Writer out;
-    out.text("\n\n\xFE\xFE").put<double>(920622).put<std::int32_t>(24).put<std::int32_t>(blocks.size() + 1).put<std::int32_t>(blocks.size());
+    out.text("\n\n\xFE\xFE")
+        .put<double>(920622)
+        .put<std::int32_t>(24)
+        .put<std::int32_t>(blocks.size() + 1)
+        .put<std::int32_t>(blocks.size());
     const std::size_t start = 24 + 12 * (blocks.size() + 1);
     std::string body;
     for (const auto& [type, bytes] : blocks) {
-        out.put<std::uint32_t>(type).put<std::uint32_t>(bytes.size() / 4).put<std::uint32_t>(start + body.size());
+        out.put<std::uint32_t>(type)
+            .put<std::uint32_t>(bytes.size() / 4)
+            .put<std::uint32_t>(start + body.size());
         body += bytes;
     }
     return out.pad(start).text(body).bytes;
@@ -122,13 +137,22 @@ std::string spa_file(const Trace& absorbance, const std::vector<double>& interfe
     Writer header;
     header.pad(4).put<std::uint32_t>(absorbance.values.size()).put<std::uint32_t>(1).put<std::uint32_t>(17);
     header.put<float>(absorbance.first).put<float>(absorbance.last).pad(140);
-    const std::map<int, std::string> entries{{2, header.bytes}, {3, Writer().all<float>(absorbance.values).bytes}, {27, "made here"},
+    const std::map<int, std::string> entries{{2, header.bytes},
+                                             {3, Writer().all<float>(absorbance.values).bytes},
+                                             {27, "made here"},
                                              {102, Writer().all<float>(interferogram).bytes}};
     Writer out;
-    out.text("Spectral Data File\r\n").pad(30).text("\xD6l").pad(294).put<std::uint16_t>(entries.size()).pad(304);
+    out.text("Spectral Data File\r\n")
+        .pad(30)
+        .text("\xD6l")
+        .pad(294)
+        .put<std::uint16_t>(entries.size())
+        .pad(304);
     std::string body;
     for (const auto& [key, bytes] : entries) {
-        out.put<std::uint16_t>(key).put<std::uint32_t>(304 + 16 * entries.size() + body.size()).put<std::uint32_t>(bytes.size());
+        out.put<std::uint16_t>(key)
+            .put<std::uint32_t>(304 + 16 * entries.size() + body.size())
+            .put<std::uint32_t>(bytes.size());
         out.pad(out.bytes.size() + 6);
         body += bytes;
     }
@@ -142,7 +166,9 @@ std::string spc_file(const std::vector<Trace>& traces, const SpcForm& form) {
     const auto add_axis = [](Writer& to, const Trace& trace) {
         for (std::size_t i = 0; i < trace.values.size(); ++i) to.put<float>(position(trace, i));
     };
-    const auto exponent_of = [&](std::size_t index) { return form.floats ? -128 : 16 - static_cast<int>(index % 2); };
+    const auto exponent_of = [&](std::size_t index) {
+        return form.floats ? -128 : 16 - static_cast<int>(index % 2);
+    };
     Writer body(big);
     Writer directory(big);
     if (form.listed_axis && !form.own_axes) add_axis(body, front);
@@ -150,10 +176,15 @@ std::string spc_file(const std::vector<Trace>& traces, const SpcForm& form) {
         const std::size_t start = body.bytes.size();
         const int exponent = exponent_of(index++);
         directory.put<std::uint32_t>(512 + start).put<double>(0);
-        body.put<std::uint8_t>(0).put<std::int8_t>(exponent).pad(start + 16).put<std::uint32_t>(form.own_axes ? trace.values.size() : 0).pad(start + 32);
+        body.put<std::uint8_t>(0)
+            .put<std::int8_t>(exponent)
+            .pad(start + 16)
+            .put<std::uint32_t>(form.own_axes ? trace.values.size() : 0)
+            .pad(start + 32);
         if (form.own_axes) add_axis(body, trace);
         for (const double value : trace.values) {
-            const auto whole = std::lround(form.floats ? 0 : std::ldexp(value, (form.short_values ? 16 : 32) - exponent));
+            const auto whole =
+                std::lround(form.floats ? 0 : std::ldexp(value, (form.short_values ? 16 : 32) - exponent));
             form.floats         ? body.put<float>(value)
             : form.short_values ? body.put<std::int16_t>(whole)
             : old               ? body.put<std::int16_t>(whole >> 16).put<std::uint16_t>(whole)
@@ -161,15 +192,27 @@ std::string spc_file(const std::vector<Trace>& traces, const SpcForm& form) {
         }
     }
     Writer out(big);
-    out.put<std::uint8_t>((form.short_values ? 1 : 0) + (traces.size() > 1 ? 4 : 0) + (form.own_axes ? 192 : form.listed_axis ? 128 : 0));
+    out.put<std::uint8_t>((form.short_values ? 1 : 0) + (traces.size() > 1 ? 4 : 0) +
+                          (form.own_axes      ? 192
+                           : form.listed_axis ? 128
+                                              : 0));
     out.put<std::uint8_t>(form.version);
     if (old) {
-        out.put<std::int16_t>(exponent_of(0)).put<float>(front.values.size()).put<float>(front.first).put<float>(front.last);
+        out.put<std::int16_t>(exponent_of(0))
+            .put<float>(front.values.size())
+            .put<float>(front.first)
+            .put<float>(front.last);
         return out.put<std::uint8_t>(1).put<std::uint8_t>(2).pad(224).text(body.bytes).bytes;
     }
     out.put<std::uint8_t>(0).put<std::int8_t>(exponent_of(0));
-    out.put<std::uint32_t>(!form.own_axes ? front.values.size() : form.directory ? 512 + body.bytes.size() : 0);
-    out.put<double>(front.first).put<double>(front.last).put<std::uint32_t>(traces.size()).put<std::uint8_t>(1).put<std::uint8_t>(2);
+    out.put<std::uint32_t>(!form.own_axes   ? front.values.size()
+                           : form.directory ? 512 + body.bytes.size()
+                                            : 0);
+    out.put<double>(front.first)
+        .put<double>(front.last)
+        .put<std::uint32_t>(traces.size())
+        .put<std::uint8_t>(1)
+        .put<std::uint8_t>(2);
     return out.pad(512).text(body.bytes).text(form.directory ? directory.bytes : "").bytes;
 }
 
@@ -178,20 +221,27 @@ std::string jcamp_block(const Trace& trace, JcampForm form) {
     const std::size_t count = trace.values.size();
     std::string text = "##TITLE= a test $$ with a remark\r\n##JCAMP-DX=5.01\r\n";
     if (form == JcampForm::ntuples)
-        text += fmt::format("##NTUPLES=IR\r\n##SYMBOL=X, R, N\r\n##VAR_DIM={0},{0},1\r\n##UNITS=1/CM,ABSORBANCE,\r\n##FIRST={1},0,1\r\n"
-                            "##LAST={2},0,1\r\n##FACTOR=1,1,1\r\n##PAGE=N=1\r\n##DATA TABLE=(X++(R..R)), XYDATA\r\n", count, trace.first, trace.last);
+        text += fmt::format(
+            "##NTUPLES=IR\r\n##SYMBOL=X, R, "
+            "N\r\n##VAR_DIM={0},{0},1\r\n##UNITS=1/CM,ABSORBANCE,\r\n##FIRST={1},0,1\r\n"
+            "##LAST={2},0,1\r\n##FACTOR=1,1,1\r\n##PAGE=N=1\r\n##DATA TABLE=(X++(R..R)), XYDATA\r\n",
+            count, trace.first, trace.last);
     else
-        text += fmt::format("##XUNITS=1/CM\r\n##Y_Units = ABSORBANCE\r\n##FIRSTX={}\r\n##LASTX={}\r\n##NPOINTS={}\r\n{}\r\n", trace.first, trace.last, count,
-                            form == JcampForm::pairs ? "##XYPOINTS=(XY..XY)" : "##XYDATA=(X++(Y..Y))");
+        text += fmt::format(
+            "##XUNITS=1/CM\r\n##Y_Units = ABSORBANCE\r\n##FIRSTX={}\r\n##LASTX={}\r\n##NPOINTS={}\r\n{}\r\n",
+            trace.first, trace.last, count,
+            form == JcampForm::pairs ? "##XYPOINTS=(XY..XY)" : "##XYDATA=(X++(Y..Y))");
     // Where a line ends on a difference, the next begins with the same point.
-    const std::size_t overlap = form == JcampForm::dif || form == JcampForm::difdup || form == JcampForm::ntuples ? 1 : 0;
+    const std::size_t overlap =
+        form == JcampForm::dif || form == JcampForm::difdup || form == JcampForm::ntuples ? 1 : 0;
     for (std::size_t first = 0; first < count; first += per_line)
         text += jcamp_line(trace, first, std::min(first + per_line + overlap, count), form);
     if (overlap == 1 && (count - 1) % per_line != 0) text += jcamp_line(trace, count - 1, count, form);
     return text + (form == JcampForm::ntuples ? "##END NTUPLES=IR\r\n" : "") + "##END=\r\n";
 }
 
-std::string hips_file(int width, int height, const std::vector<std::vector<double>>& bands, bool gzip, bool quantised) {
+std::string hips_file(int width, int height, const std::vector<std::vector<double>>& bands, bool gzip,
+                      bool quantised) {
     Writer block;
     std::string scales;
     for (std::size_t band = 0; band < bands.size(); ++band) {
@@ -200,8 +250,10 @@ std::string hips_file(int width, int height, const std::vector<std::vector<doubl
     }
     scales = "<Array>" + scales + "</Array>";
     Writer out;
-    out.text(fmt::format("HIPS\n\n\n{0}\n\n{1}\n{2}\n{1}\n{2}\n0\n0\n{3}\n{0}\n5\nmade\n0\n{4}\nMmPixel f 1 0.04\nBandWaveLength f {0} 0\n",
-                         bands.size(), height, width, gzip ? 128 : 0, quantised ? 3 : 2));
+    out.text(
+        fmt::format("HIPS\n\n\n{0}\n\n{1}\n{2}\n{1}\n{2}\n0\n0\n{3}\n{0}\n5\nmade\n0\n{4}\nMmPixel f 1 "
+                    "0.04\nBandWaveLength f {0} 0\n",
+                    bands.size(), height, width, gzip ? 128 : 0, quantised ? 3 : 2));
     if (quantised) out.text(fmt::format("BandQuantification c {} {}\n", scales.size(), block.bytes.size()));
     block.text(scales);
     out.text(fmt::format("{}\n", block.bytes.size())).text(block.bytes);
@@ -213,15 +265,17 @@ std::string hips_file(int width, int height, const std::vector<std::vector<doubl
 }
 
 std::map<std::string, std::string> workbook_parts(const std::string& rows, const std::string& after_rows) {
-    return {{"xl/_rels/workbook.xml.rels",
-             R"(<Relationships><Relationship Id="a" Target="/xl/sheet.xml"/><Relationship Id="b" Type="x/sharedStrings" )"
-             R"(Target="shared.xml"/><Relationship Id="c" Type="x/styles" Target="styles.xml"/></Relationships>)"},
-            {"xl/shared.xml", "<sst><si><t>id</t></si><si><r><t>la</t></r><r><t>bel</t></r></si></sst>"},
-            {"xl/sheet.xml", "<x:worksheet><x:sheetData>" + rows + "</x:sheetData>" + after_rows + "</x:worksheet>"},
-            {"xl/styles.xml",
-             R"(<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[Red]dd.mm"/></numFmts><cellXfs><xf numFmtId="0"/>)"
-             R"(<xf numFmtId="164"/></cellXfs></styleSheet>)"},
-            {"xl/workbook.xml", R"(<workbook><sheets><sheet name="Lot" r:id="a"/></sheets></workbook>)"}};
+    return {
+        {"xl/_rels/workbook.xml.rels",
+         R"(<Relationships><Relationship Id="a" Target="/xl/sheet.xml"/><Relationship Id="b" Type="x/sharedStrings" )"
+         R"(Target="shared.xml"/><Relationship Id="c" Type="x/styles" Target="styles.xml"/></Relationships>)"},
+        {"xl/shared.xml", "<sst><si><t>id</t></si><si><r><t>la</t></r><r><t>bel</t></r></si></sst>"},
+        {"xl/sheet.xml",
+         "<x:worksheet><x:sheetData>" + rows + "</x:sheetData>" + after_rows + "</x:worksheet>"},
+        {"xl/styles.xml",
+         R"(<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[Red]dd.mm"/></numFmts><cellXfs><xf numFmtId="0"/>)"
+         R"(<xf numFmtId="164"/></cellXfs></styleSheet>)"},
+        {"xl/workbook.xml", R"(<workbook><sheets><sheet name="Lot" r:id="a"/></sheets></workbook>)"}};
 }
 
 std::string gzipped(const std::string& bytes) {

@@ -14,7 +14,8 @@ struct Trace {
     std::vector<double> values{};
 };
 
-/// `result` is absorbance. `earlier` is an older one, under the same type, whose status is the later in the file.
+/// `result` is absorbance. `earlier` is an older one, under the same type, whose status is the later in the
+/// file.
 std::string opus_file(const Trace& result, const Trace& earlier, const std::vector<Trace>& series);
 
 std::string spa_file(const Trace& absorbance, const std::vector<double>& interferogram);
@@ -35,10 +36,12 @@ enum class JcampForm { affn, pac, sqz, dif, difdup, pairs, ntuples };
 std::string jcamp_block(const Trace& trace, JcampForm form);
 
 /// Of bytes, which stand for 0 to 510 if `quantised`.
-std::string hips_file(int width, int height, const std::vector<std::vector<double>>& bands, bool gzip, bool quantised);
+std::string hips_file(int width, int height, const std::vector<std::vector<double>>& bands, bool gzip,
+                      bool quantised);
 
 /// The parts of a workbook whose one sheet has these rows.
-std::map<std::string, std::string> workbook_parts(const std::string& rows, const std::string& after_rows = "");
+std::map<std::string, std::string> workbook_parts(const std::string& rows,
+                                                  const std::string& after_rows = "");
 
 std::string gzipped(const std::string& bytes);
 

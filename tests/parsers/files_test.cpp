@@ -25,7 +25,8 @@ Trace random_trace(std::mt19937& random, std::size_t points) {
     const auto span = static_cast<double>(4 * (points - 1));
     Trace trace = random() % 2 == 0 ? Trace{4000, 4000 + span} : Trace{9000, 9000 - span};
     double step = 0;
-    for (double value = static_cast<double>(random() % 2000) - 1000; trace.values.size() < points; value += step) {
+    for (double value = static_cast<double>(random() % 2000) - 1000; trace.values.size() < points;
+         value += step) {
         trace.values.push_back(value);
         if (random() % 4 == 0) step = random() % 3 == 0 ? 0 : static_cast<double>(random() % 301) - 150;
     }
@@ -34,13 +35,15 @@ Trace random_trace(std::mt19937& random, std::size_t points) {
 
 void check_block(const TableBlock& block, const Trace& trace) {
     CHECK(block.table.spectra == trace.values);
-    CHECK(block.table.axis == Axis{AxisUnit::wavenumber, evenly_spaced(trace.first, trace.last, trace.values.size())});
+    CHECK(block.table.axis ==
+          Axis{AxisUnit::wavenumber, evenly_spaced(trace.first, trace.last, trace.values.size())});
     CHECK(block.table.quantity == Quantity::absorbance);
 }
 
 std::vector<double> values_of(const TableFile& file) {
     std::vector<double> values;
-    for (const TableBlock& block : file.blocks) values.insert(values.end(), block.table.spectra.begin(), block.table.spectra.end());
+    for (const TableBlock& block : file.blocks)
+        values.insert(values.end(), block.table.spectra.begin(), block.table.spectra.end());
     return values;
 }
 
@@ -65,20 +68,26 @@ int misread_cuts(const std::string& file, Parse parse) {
 
 /// The bytes of a cube whose values count up, band after band.
 std::string envi_values(const std::string& interleave, int type, bool big_endian, const Piece& shape) {
-    const std::size_t size = std::map<int, std::size_t>{{1, 1}, {2, 2}, {3, 4}, {4, 4}, {5, 8}, {12, 2}, {13, 4}, {14, 8}, {15, 8}}.at(type);
+    const std::size_t size =
+        std::map<int, std::size_t>{{1, 1}, {2, 2}, {3, 4}, {4, 4}, {5, 8}, {12, 2}, {13, 4}, {14, 8}, {15, 8}}
+            .at(type);
     std::string bytes(shape.size() * size, '\0');
     for (std::size_t value = 0; value < shape.size(); ++value) {
         const std::size_t band = value / shape.pixels();
         const std::size_t pixel = value % shape.pixels();
-        const std::size_t place = interleave == "bsq"   ? value
-                                  : interleave == "bip" ? pixel * shape.bands + band
-                                                        : (pixel / shape.width * shape.bands + band) * shape.width + pixel % shape.width;
+        const std::size_t place =
+            interleave == "bsq" ? value
+            : interleave == "bip"
+                ? pixel * shape.bands + band
+                : (pixel / shape.width * shape.bands + band) * shape.width + pixel % shape.width;
         const bool is_signed = type == 2 || type == 3 || type == 14;
         const std::uint64_t bits = type == 4   ? std::bit_cast<std::uint32_t>(static_cast<float>(value))
                                    : type == 5 ? std::bit_cast<std::uint64_t>(static_cast<double>(value))
-                                   : is_signed ? -value : value;
+                                   : is_signed ? -value
+                                               : value;
         for (std::size_t byte = 0; byte < size; ++byte)
-            bytes[place * size + (big_endian ? size - 1 - byte : byte)] = static_cast<char>(bits >> (8 * byte));
+            bytes[place * size + (big_endian ? size - 1 - byte : byte)] =
+                static_cast<char>(bits >> (8 * byte));
     }
     return bytes;
 }
@@ -111,8 +120,14 @@ TEST_CASE("OPUS and OMNIC files read back, and cut ones are refused") {
 }
 
 TEST_CASE("every form of SPC reads back, and a cut one is refused") {
-    const std::vector<SpcForm> forms{{}, {.version = 0x4C}, {.version = 0x4D}, {.floats = true}, {.short_values = true}, {.listed_axis = true},
-                                     {.short_values = true, .own_axes = true}, {.version = 0x4C, .floats = true, .own_axes = true, .directory = true}};
+    const std::vector<SpcForm> forms{{},
+                                     {.version = 0x4C},
+                                     {.version = 0x4D},
+                                     {.floats = true},
+                                     {.short_values = true},
+                                     {.listed_axis = true},
+                                     {.short_values = true, .own_axes = true},
+                                     {.version = 0x4C, .floats = true, .own_axes = true, .directory = true}};
     const unsigned seed = GENERATE(range(0U, 24U));
     CAPTURE(seed);
     std::mt19937 random(seed);
@@ -125,7 +140,8 @@ TEST_CASE("every form of SPC reads back, and a cut one is refused") {
     const std::string file = spc_file(traces, form);
     const TableFile read = parse_spc(file);
     REQUIRE(read.blocks.size() == traces.size());
-    for (std::size_t index = 0; index < traces.size(); ++index) check_block(read.blocks[index], traces[index]);
+    for (std::size_t index = 0; index < traces.size(); ++index)
+        check_block(read.blocks[index], traces[index]);
     // The old header does not count its spectra, so a cut just between two cannot be seen.
     CHECK(misread_cuts(file, parse_spc) <= (form.version == 0x4D ? std::ssize(traces) - 1 : 0));
 }
@@ -137,7 +153,8 @@ TEST_CASE("every encoding of JCAMP-DX reads back, and a cut file is refused") {
     std::mt19937 random(seed * 7 + static_cast<unsigned>(form));
     const Trace a = random_trace(random, 2 + random() % 60);
     const Trace b = random_trace(random, 15);
-    const std::string file = "##TITLE=two\n##DATA TYPE=LINK\n##BLOCKS=2\n" + jcamp_block(a, form) + jcamp_block(b, form) + "##END=\n";
+    const std::string file = "##TITLE=two\n##DATA TYPE=LINK\n##BLOCKS=2\n" + jcamp_block(a, form) +
+                             jcamp_block(b, form) + "##END=\n";
     const TableFile read = parse_jcamp(file);
     REQUIRE(read.blocks.size() == 2);
     check_block(read.blocks[0], a);
@@ -147,7 +164,9 @@ TEST_CASE("every encoding of JCAMP-DX reads back, and a cut file is refused") {
 
 TEST_CASE("JCAMP-DX that contradicts itself is refused") {
     const auto read = [](const std::string& points, const std::string& lines) {
-        return parse_jcamp("##TITLE=t\n##FIRSTX=100\n##LASTX=105\n##NPOINTS=" + points + "\n##XYDATA=(X++(Y..Y))\n" + lines + "\n##END=").table();
+        return parse_jcamp("##TITLE=t\n##FIRSTX=100\n##LASTX=105\n##NPOINTS=" + points +
+                           "\n##XYDATA=(X++(Y..Y))\n" + lines + "\n##END=")
+            .table();
     };
     CHECK(read("6", "100AJT\n102CKU\n105I").spectra == std::vector<double>{1, 2, 3, 5, 7, 9});
     CHECK(std::isnan(read("6", "100 1 2 ? 4 5 6").spectra.at(2)));
@@ -171,7 +190,8 @@ TEST_CASE("HIPS images read back, and cut ones are refused") {
     std::vector<double> all;
     for (std::vector<double>& band : bands)
         while (band.size() < width * height) band.push_back(all.emplace_back(2 * (random() % 128)));
-    const std::string file = hips_file(static_cast<int>(width), static_cast<int>(height), bands, seed % 2 == 0, seed % 4 < 2);
+    const std::string file =
+        hips_file(static_cast<int>(width), static_cast<int>(height), bands, seed % 2 == 0, seed % 4 < 2);
     const CubeSource cube = parse_hips(file);
     CHECK(values_of(cube) == all);
     CHECK(cube.whole().width == width);
@@ -191,10 +211,13 @@ TEST_CASE("ENVI reads back in every interleave, type and byte order, and a cut c
     const std::string data = std::string(random() % 9, 'x');
     const std::string values = data + envi_values(interleave, type, big_endian, shape);
     const std::string file = fmt::format(
-        "ENVI\nsamples={}\nlines={}\nbands={}\ndata type={}\ninterleave={}\nbyte order={:d}\nheader offset={}\nfile compression={:d}\n{}{}",
-        shape.width, shape.lines, shape.bands, type, interleave, big_endian, data.size(), gzip, between_parts, gzip ? gzipped(values) : values);
+        "ENVI\nsamples={}\nlines={}\nbands={}\ndata type={}\ninterleave={}\nbyte order={:d}\nheader "
+        "offset={}\nfile compression={:d}\n{}{}",
+        shape.width, shape.lines, shape.bands, type, interleave, big_endian, data.size(), gzip, between_parts,
+        gzip ? gzipped(values) : values);
     const double sign = type == 2 || type == 3 || type == 14 ? -1 : 1;
-    CHECK(values_of(parse_joined_envi(file)) == evenly_spaced(0, sign * static_cast<double>(shape.size() - 1), shape.size()));
+    CHECK(values_of(parse_joined_envi(file)) ==
+          evenly_spaced(0, sign * static_cast<double>(shape.size() - 1), shape.size()));
     CHECK(misread_cuts(file, parse_joined_envi) == 0);
 }
 
@@ -203,11 +226,14 @@ TEST_CASE("a sheet and a CSV file read back, and a cut one changes no earlier ro
     CAPTURE(seed);
     std::mt19937 random(seed);
     Table table{{{"id"}}, {AxisUnit::nanometre, {500, 510, 520}}};
-    std::string rows = R"(<row><c t="s"><v>0</v></c><c><v>500</v></c><c><v>510</v></c><c><v>520</v></c></row>)";
+    std::string rows =
+        R"(<row><c t="s"><v>0</v></c><c><v>500</v></c><c><v>510</v></c><c><v>520</v></c></row>)";
     for (std::size_t row = 0, count = 1 + random() % 4; row < count; ++row) {
-        rows += "<row><c t=\"str\"><v>" + table.columns[0].cells.emplace_back(fmt::format("0{},\"", row)) + "</v></c>";
+        rows += "<row><c t=\"str\"><v>" + table.columns[0].cells.emplace_back(fmt::format("0{},\"", row)) +
+                "</v></c>";
         for (int point = 0; point < 3; ++point)
-            rows += fmt::format("<c><v>{:.17g}</v></c>", table.spectra.emplace_back(std::normal_distribution()(random)));
+            rows += fmt::format("<c><v>{:.17g}</v></c>",
+                                table.spectra.emplace_back(std::normal_distribution()(random)));
         rows += "</row>";
     }
     const std::string workbook = joined_parts(workbook_parts(rows));

@@ -46,7 +46,7 @@ struct Block {
 };
 
 struct FileInfo {
-    std::string kind{};    ///< "table", "cube", "run" or "model".
+    std::string kind{};    ///< "table", "cube", "run", "calibration" or "model".
     std::string format{};  ///< Such as "OPUS" or "ENVI".
     Axis axis = Axis();
     Quantity quantity = Quantity::unstated;
