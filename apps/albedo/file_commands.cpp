@@ -62,8 +62,9 @@ Result info(const Arguments& arguments, bool with_parameters) {
     const albedo::FileInfo file = albedo::describe(arguments.input);
     say_notes(file.notes);
     const std::string size = file.kind == "calibration" ? file.parameters.at("serial")
-                             : file.kind == "cube" ? fmt::format("{} x {} pixels", file.width, file.height)
-                                                   : fmt::format("{} row{}", file.rows, file.rows == 1 ? "" : "s");
+                             : file.kind == "cube"
+                                 ? fmt::format("{} x {} pixels", file.width, file.height)
+                                 : fmt::format("{} row{}", file.rows, file.rows == 1 ? "" : "s");
     Result result{{{"kind", file.kind}, {"format", file.format}, {"points", file.axis.size()}},
                   fmt::format("A {} of {}{}; {}; quantity {}.", file.kind, size,
                               file.format.empty() ? "" : " (" + file.format + ")", file.axis.describe(),

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "core/fail.hpp"
+#include "formats/bytes.hpp"
 #include "formats/formula_guard.hpp"
 #include "formats/grid_table.hpp"
 #include "formats/headings.hpp"
@@ -41,6 +42,9 @@ std::vector<GridRow> records_of(std::string_view text) {
     Finder returns(text, '\r');
     Finder quotes(text, '"');
     std::vector<GridRow> rows;
+    const std::string_view sample = text.substr(0, std::size_t{1} << 16);
+    reserve_large(rows, text.size() / (sample.size() + 1) *
+                            static_cast<std::size_t>(std::ranges::count(sample, '\n')) * 9 / 8);
     std::size_t line = 0;
     for (std::size_t start = 0, end = 0; start < text.size();
          start = end + (text.substr(end, 2) == "\r\n" ? 2 : 1)) {
@@ -54,14 +58,34 @@ std::vector<GridRow> records_of(std::string_view text) {
     return rows;
 }
 
+/// A bit for each of 64 bytes, which is set where the byte is `wanted`. They are compared eight at a time.
+std::uint64_t matches(const char* bytes, char wanted) {
+    constexpr std::uint64_t ones = 0x0101010101010101;
+    constexpr std::uint64_t low_bits = 0x7F * ones;
+    constexpr std::uint64_t gather = 0x0102040810204080;
+    std::uint64_t bits = 0;
+    for (std::size_t at = 0; at < 64; at += 8) {
+        const std::uint64_t unlike = load<std::uint64_t>(bytes + at, std::endian::little) ^
+                                     (ones * static_cast<unsigned char>(wanted));
+        const std::uint64_t alike = ~(((unlike & low_bits) + low_bits) | unlike | low_bits);
+        bits |= ((alike >> 7U) * gather) >> 56U << at;
+    }
+    return bits;
+}
+
 /// Adds the cells of `text`, which has no quotation and lies at `offset` in its row.
 void add_ends(GridRow& row, std::string_view text, std::size_t offset, char separator) {
     thread_local std::vector<std::uint32_t> ends;
     ends.resize(std::max(ends.size(), text.size() + 1));
     std::uint32_t* next = ends.data();
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        *next = static_cast<std::uint32_t>(offset + i);
-        next += text[i] == separator ? 1 : 0;
+    for (std::size_t at = 0; at < text.size(); at += 64) {
+        std::array<char, 64> tail{};
+        const bool whole = at + 64 <= text.size();
+        if (!whole) text.copy(tail.data(), tail.size(), at);
+        for (std::uint64_t bits = matches(whole ? &text[at] : tail.data(), separator); bits != 0;
+             bits &= bits - 1)
+            *next++ =
+                static_cast<std::uint32_t>(offset + at + static_cast<std::size_t>(std::countr_zero(bits)));
     }
     *next++ = static_cast<std::uint32_t>(offset + text.size());
     row.ends.insert(row.ends.end(), ends.data(), next);
@@ -132,7 +156,7 @@ std::string csv_cell(std::string_view text) {
 Table parse_csv(std::string_view text) {
     // Some instruments' programs end a file with a zero or a Ctrl-Z.
     text = text.substr(0, text.find_last_not_of(std::string_view("\0\x1A", 2)) + 1);
-    if (contains(text, {"\0", 1}))
+    if (contains(text.substr(0, 4096), {"\0", 1}))
         fail(ErrorCode::format, "the file is not UTF-8 text; save it again as CSV with the encoding UTF-8");
     Grid grid{records_of(without_byte_order_mark(text))};
     grid.separator = separator_of(grid.rows);

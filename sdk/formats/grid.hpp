@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/files.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 
@@ -16,10 +17,13 @@ struct GridRow {
     std::size_t size() const { return ends.size(); }
 
     /// Trimmed, and empty beyond the end of the row.
-    std::string_view operator[](std::size_t column) const {
+    [[gnu::always_inline]] std::string_view operator[](std::size_t column) const {
         if (column >= ends.size()) return {};
         const std::size_t start = column == 0 ? 0 : ends[column - 1] + 1;
-        return trim({(owned.empty() ? borrowed.data() : owned.data()) + start, ends[column] - start});
+        const std::string_view cell((owned.empty() ? borrowed.data() : owned.data()) + start,
+                                    ends[column] - start);
+        const auto is_plain = [](unsigned char letter) { return letter > ' ' && letter < 128; };
+        return cell.empty() || (is_plain(cell.front()) && is_plain(cell.back())) ? cell : trim(cell);
     }
 
     void add(std::string_view cell);
@@ -41,6 +45,12 @@ struct Grid {
 
 /// With the rows as columns. A column's number becomes the `line`.
 Grid transposed(const Grid& grid);
+
+template <class T>
+void reserve_large(std::vector<T>& values, std::size_t count) {
+    values.reserve(count);
+    prefer_large_pages(values.data(), count * sizeof(T));
+}
 
 /// `parallel_for`, in stretches, since one row is too little work to hand out.
 template <class Job>

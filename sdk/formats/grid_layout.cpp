@@ -186,7 +186,8 @@ void turn(Layout& layout, const Side& side) {
             rows.front().add(header[column]);
             const Quantity quantity = quantity_in(header[column]);
             if (column == 1) layout.quantity = quantity;
-            if (quantity != Quantity::unstated && quantity != layout.quantity)
+            if (quantity != Quantity::unstated && layout.quantity != Quantity::unstated &&
+                quantity != layout.quantity)
                 fail(ErrorCode::format, "the columns '{}' and '{}' differ in kind; keep one kind in a file",
                      header[1], header[column]);
         }

@@ -1,6 +1,7 @@
 #include "formats/grid_table.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <set>
 
@@ -18,6 +19,11 @@ struct SpectralColumn : Heading {
 
 bool is_number_with(char mark, std::string_view cell) {
     return cell.find(mark) != std::string_view::npos && parse_number(with_point(cell));
+}
+
+bool is_text(std::string_view cell) {
+    const auto is_ascii = [](unsigned char letter) { return letter > 0 && letter < 128; };
+    return std::ranges::all_of(cell, is_ascii) || (is_utf8(cell) && !contains(cell, {"\0", 1}));
 }
 
 /// As in 1,234, where the mark could as well set off the thousands.
@@ -44,7 +50,7 @@ public:
           rows_(std::span(layout_.grid.rows).subspan(1)) {
         table_.notes = layout_.notes;
         for (std::size_t column = 0; column < header_.size(); ++column)
-            if (!is_utf8(header_[column])) fail(ErrorCode::format, "a heading {}", not_utf8);
+            if (!is_text(header_[column])) fail(ErrorCode::format, "a heading {}", not_utf8);
         sort_columns();
         find_decimal_mark();
     }
@@ -147,7 +153,7 @@ private:
     }
 
     [[noreturn]] void bad_cell(std::size_t index, std::size_t column, std::string_view cause) const {
-        const std::string why = is_utf8(cause) ? std::string(cause) : fmt::format("it {}", not_utf8);
+        const std::string why = is_text(cause) ? std::string(cause) : fmt::format("it {}", not_utf8);
         if (!layout_.file_rows.empty())
             fail(ErrorCode::format, "{} ('{}'), column {}: {}", column_name(column), header_[column],
                  rows_[index].line, why);
@@ -164,11 +170,14 @@ private:
     }
 
     /// A number gets a decimal point; other text stays as it is.
-    std::string normalised(std::size_t index, std::size_t column) const {
+    void read_text(std::size_t index, std::size_t column, std::string& to) const {
         const std::string_view cell = rows_[index][column];
-        if (!is_utf8(cell)) bad_cell(index, column, cell);
+        if (!is_text(cell)) bad_cell(index, column, cell);
         if (decimal_comma_ && could_group(cell)) refuse_point(index, column);
-        return decimal_comma_ && is_number_with(',', cell) ? with_point(cell) : std::string(unguarded(cell));
+        if (decimal_comma_ && is_number_with(',', cell))
+            to = with_point(cell);
+        else
+            to.append(unguarded(cell));
     }
 
     void read_named_columns() {
@@ -179,10 +188,13 @@ private:
             if (!names.insert(target.name).second)
                 fail(ErrorCode::format, "two columns are headed '{}'; rename one", target.name);
         }
-        parallel_for(named_.size(), [&](std::size_t i) { table_.columns[i].cells.resize(rows_.size()); });
+        parallel_for(named_.size(), [&](std::size_t i) {
+            reserve_large(table_.columns[i].cells, rows_.size());
+            table_.columns[i].cells.resize(rows_.size());
+        });
         each_row(rows_.size(), [&](std::size_t index) {
             for (std::size_t i = 0; i < named_.size(); ++i)
-                table_.columns[i].cells[index] = normalised(index, named_[i]);
+                read_text(index, named_[i], table_.columns[i].cells[index]);
         });
     }
 
@@ -224,6 +236,7 @@ private:
                  column_name(odd->column), header_[odd->column]);
     }
 
+    /// For what is not just a number as C writes it.
     double value_at(std::size_t index, std::size_t column) const {
         const std::string_view cell = rows_[index][column];
         if (decimal_comma_) refuse_point(index, column);
@@ -238,10 +251,19 @@ private:
     void read_spectra() {
         if (spectral_.empty()) return;
         read_axis();
+        reserve_large(table_.spectra, rows_.size() * spectral_.size());
         table_.spectra.resize(rows_.size() * spectral_.size());
         each_row(rows_.size(), [&](std::size_t index) {
-            for (std::size_t point = 0; point < spectral_.size(); ++point)
-                table_.spectra[index * spectral_.size() + point] = value_at(index, spectral_[point].column);
+            const GridRow& row = rows_[index];
+            double* value = &table_.spectra[index * spectral_.size()];
+            for (const SpectralColumn& each : spectral_) {
+                const std::string_view cell = row[each.column];
+                const char* end = cell.data() + cell.size();
+                if (decimal_comma_ ||
+                    std::from_chars(cell.data(), end, *value) != std::from_chars_result{end, std::errc()})
+                    *value = value_at(index, each.column);
+                ++value;
+            }
         });
     }
 

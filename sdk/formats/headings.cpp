@@ -72,20 +72,17 @@ private:
 }  // namespace
 
 std::optional<Heading> parse_heading(std::string_view text) {
-    Heading heading;
+    if (const auto plain = parse_number(with_point(text)))
+        return std::isfinite(*plain) ? std::optional(Heading{*plain}) : std::nullopt;
     Words words(text);
-    std::string digits = with_point(text);
-    Unit unit = Unit::none;
-    if (!parse_number(digits)) {
-        heading.quantity = words.take_quantity();
-        unit = words.take_unit();
-        words.take_wavelength();
-        digits = with_point(words.rest());
-        // Programs that need a name put a letter before the number, and a point before the unit.
-        if (digits.starts_with('x')) digits = trim(digits.substr(1));
-        if (digits.empty() || digits.front() < '0' || digits.front() > '9') return std::nullopt;
-        if (unit != Unit::none && digits.ends_with('.')) digits.pop_back();
-    }
+    Heading heading{.quantity = words.take_quantity()};
+    const Unit unit = words.take_unit();
+    words.take_wavelength();
+    std::string digits = with_point(words.rest());
+    // Programs that need a name put a letter before the number, and a point before the unit.
+    if (digits.starts_with('x')) digits = trim(digits.substr(1));
+    if (digits.empty() || digits.front() < '0' || digits.front() > '9') return std::nullopt;
+    if (unit != Unit::none && digits.ends_with('.')) digits.pop_back();
     const auto position = parse_number(digits);
     if (!position || !std::isfinite(*position)) return std::nullopt;
     heading.position = unit == Unit::micrometre ? to_nanometres(*position) : *position;

@@ -144,7 +144,8 @@ FileInfo describe(const std::string& path) {
         const CalibrationInfo& about = calibration->info;
         return {.kind = "calibration",
                 .axis = calibration->axis(),
-                .parameters = {{"id", about.id}, {"serial", about.serial}, {"reference_basis", about.reference_basis}}};
+                .parameters = {
+                    {"id", about.id}, {"serial", about.serial}, {"reference_basis", about.reference_basis}}};
     }
     return std::visit(
         [&](const auto& content) {

@@ -27,8 +27,13 @@ def random_cube(kind, shape=(4, 37, 53)):
 
 
 def save_envi(name, cube, interleave="bil", **options):
-    metadata = {"wavelength": NM if len(cube) == len(NM) else list(range(400, 400 + len(cube))), "wavelength units": "nm"}
-    spectral.envi.save_image(name, cube.transpose(1, 2, 0), interleave=interleave, metadata=metadata, force=True, **options)
+    metadata = {
+        "wavelength": NM if len(cube) == len(NM) else list(range(400, 400 + len(cube))),
+        "wavelength units": "nm",
+    }
+    spectral.envi.save_image(
+        name, cube.transpose(1, 2, 0), interleave=interleave, metadata=metadata, force=True, **options
+    )
 
 
 def load_h5(name):
@@ -237,7 +242,8 @@ def test_a_file_of_another_format_gets_a_message_that_says_so(albedo):
         if content is not None:
             Path(name).write_bytes(content)
         message = albedo.error("info", name)
-        assert name in message and words in message
+        assert name in message
+        assert words in message
     Image.new("L", (2, 2)).save("b.png", "JPEG")
     assert albedo("info", "b.png")["format"] == "JPEG"
 

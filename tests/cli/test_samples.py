@@ -126,7 +126,10 @@ def test_hips_images_have_the_expected_values(albedo):
         assert cube.shape == (int(row["bands"]), int(row["rows"]), int(row["cols"]))
         band = cube[int(row["band"])]
         found = {"min": band.min(), "max": band.max(), "mean": band.mean(), "first": band[0, 0], "last": band[-1, -1]}
-        found |= {"centre": band[band.shape[0] // 2, band.shape[1] // 2], "wavelength_nm": wavelengths[int(row["band"])]}
+        found |= {
+            "centre": band[band.shape[0] // 2, band.shape[1] // 2],
+            "wavelength_nm": wavelengths[int(row["band"])],
+        }
         assert found == pytest.approx({key: float(row[key]) for key in found}, rel=2e-6), row
     info = albedo("info", folder / "calibratedImage.hips")
     assert (info["quantity"], info["axis_unit"], info["mm_per_pixel"]) == ("percent", "nm", 0.04)
@@ -152,7 +155,9 @@ def test_workbooks_have_the_cells_that_openpyxl_finds_alone_and_as_a_folder(albe
         ours = [row for row in joined if row["file"] == path.name]
         assert albedo("info", path)["rows"] == len(ours) == len(rows)
         for row, cells in zip(ours, rows, strict=True):
-            assert [row[n] if isinstance(c, str) else float(row[n]) for n, c in zip(names, cells, strict=True)] == list(cells)
+            assert [row[n] if isinstance(c, str) else float(row[n]) for n, c in zip(names, cells, strict=True)] == list(
+                cells
+            )
 
 
 def test_a_folder_of_bands_is_a_cube(albedo):
