@@ -63,7 +63,7 @@ struct CubeSource {
     Order order = Order::bands;
     bool fits_16_bits = false;
     double highest_count = 0;  ///< Of the stored type, if the saturation is still to be found.
-    About about{};
+    About about = About();
 };
 
 /// The axis 1, 2, 3 and so on.

@@ -50,6 +50,7 @@ std::vector<Path> files_in(const Path& folder) try {
             sorted[sort_key(entry->path())] = entry->path();
     }
     std::vector<Path> files;
+    files.reserve(sorted.size());
     for (const auto& [key, path] : sorted) files.push_back(path);
     return files;
 } catch (const fs::filesystem_error& error) {

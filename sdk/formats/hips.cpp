@@ -215,7 +215,7 @@ CubeSource parse_hips(std::string_view bytes) {
              "{} bytes follow its last band, so its header does not fit it; copy the file again",
              cursor.left());
 
-    CubeSource cube{{static_cast<int>(width), static_cast<int>(height), axis_of(parameters, bands)},
+    CubeSource cube{CubeInfo{static_cast<int>(width), static_cast<int>(height), axis_of(parameters, bands)},
                     [=](const Piece& piece, std::span<float> values) {
                         parallel_for(piece.bands, [&](std::size_t index) {
                             const std::size_t band = piece.first_band + index;

@@ -19,8 +19,8 @@ struct Record {
     std::vector<JcampLine> lines;
 
     std::string value() const {
-        std::vector<std::string> texts;
-        for (const JcampLine& line : lines) texts.emplace_back(line.text);
+        std::vector<std::string> texts(lines.size());
+        std::ranges::transform(lines, texts.begin(), &JcampLine::text);
         return with_replacements(trim(join(texts, "\n")));
     }
 };
@@ -190,7 +190,8 @@ private:
         std::vector<double> values;
         if (contains(form, "++")) {
             const double count = required(labels, "NPOINTS");
-            if (count < 1 || (spent_ += count) > most_points_per_byte * static_cast<double>(size_))
+            spent_ += count;
+            if (count < 1 || spent_ > most_points_per_byte * static_cast<double>(size_))
                 fail(ErrorCode::format, "it claims {} points in {} bytes; it is damaged or cut short", count,
                      size_);
             const bool commas = contains(value_of(labels, "FIRSTX") + value_of(labels, "YFACTOR"), ",");

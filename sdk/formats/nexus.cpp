@@ -67,8 +67,8 @@ CubeSource open_cube(const Hdf5Node& data) {
         std::ranges::max(shape) > std::numeric_limits<int>::max())
         fail(ErrorCode::format, "the cube and its axis differ in shape");
     const bool whole_numbers = signal.holds_16_bits();
-    return {.info = {static_cast<int>(shape[2]), static_cast<int>(shape[1]), axis, signal_quantity(data),
-                     data.number("mm_per_pixel"), data.number("saturation")},
+    return {.info = CubeInfo{static_cast<int>(shape[2]), static_cast<int>(shape[1]), axis,
+                             signal_quantity(data), data.number("mm_per_pixel"), data.number("saturation")},
             .fill =
                 [=](const Piece& piece, std::span<float> values) {
                     if (!whole_numbers) return signal.read_planes(values, piece.first_band);

@@ -98,8 +98,8 @@ private:
 template <class Reader>
 CubeSource photo(std::string_view bytes, const Piece& all, SampleType type, double expansion) {
     check_image(all.width, all.lines, all.bands, bytes.size(), expansion);
-    CubeSource cube{{static_cast<int>(all.width), static_cast<int>(all.lines), numbered_bands(all.bands),
-                     Quantity::counts},
+    CubeSource cube{CubeInfo{static_cast<int>(all.width), static_cast<int>(all.lines),
+                             numbered_bands(all.bands), Quantity::counts},
                     [=](const Piece& piece, std::span<float> values) {
                         const auto samples = BufferPool(0).take<char>(all.size() * type.size);
                         Reader(bytes).read_into(samples.get());

@@ -154,7 +154,7 @@ TableFile parse_spc(std::string_view bytes) {
                     (subheader_size + (header.has(own_axes) ? 0 : 2 * static_cast<double>(header.points))),
                 file.size());
 
-    TableFile result{{}, {.parameters = header.parameters}};
+    TableFile result{{}, About{.parameters = header.parameters}};
     std::erase_if(result.about.parameters, [](const auto& each) { return each.second.empty(); });
     std::size_t at = header.size;
     std::vector<double> positions;

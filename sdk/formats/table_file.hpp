@@ -27,7 +27,7 @@ struct TableFile {
     Table table(const std::string& block = "") &&;
 
     std::vector<TableBlock> blocks{};
-    About about{};
+    About about = About();
 };
 
 /// A table of `values.size() / axis.size()` spectra, for the readers of instruments' files.

@@ -204,9 +204,9 @@ CubeSource open_tiff(const Path& path) {
     const char* text = field<const char*>(file.get(), TIFFTAG_IMAGEDESCRIPTION);
     const std::string description = with_replacements(text ? text : "");
     const std::vector<std::uint64_t> pages = find_pages(file.get(), page, InputFile(path).size());
-    CubeSource cube{{static_cast<int>(page.width), static_cast<int>(page.height),
-                     numbered_bands(page.bands * pages.size()),
-                     page.type.kind == SampleType::real ? Quantity::unstated : Quantity::counts},
+    CubeSource cube{CubeInfo{static_cast<int>(page.width), static_cast<int>(page.height),
+                             numbered_bands(page.bands * pages.size()),
+                             page.type.kind == SampleType::real ? Quantity::unstated : Quantity::counts},
                     [=](const Piece& piece, std::span<float> values) {
                         for (std::size_t done = 0, count = 0; done < piece.bands; done += count) {
                             const std::size_t band = piece.first_band + done;

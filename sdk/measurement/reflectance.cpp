@@ -118,7 +118,8 @@ CubeSource corrected(const CubeSource& sample, const CubeSource& white, const Cu
                  "in no band is the white unsaturated and clearly above the dark; check that the two are not "
                  "swapped");
     };
-    return {{info.width, info.height, info.axis, Quantity::reflectance, info.mm_per_pixel}, fill, raw.order};
+    return {CubeInfo{info.width, info.height, info.axis, Quantity::reflectance, info.mm_per_pixel}, fill,
+            raw.order};
 }
 
 }  // namespace

@@ -127,10 +127,9 @@ double relative_rms(std::span<const double> ours, std::span<const double> theirs
 
 SingleBeam result_of(const Recipe& recipe, const Axis& axis, const Table* stored,
                      std::vector<std::string> notes) {
-    SingleBeam result{{{}, axis, Quantity::counts, recipe.beam(axis), std::move(notes)},
+    SingleBeam result{Table{{}, axis, Quantity::counts, recipe.beam(axis), std::move(notes)},
                       calibration::windows.of(recipe.transform.apodisation.window),
-                      calibration::phases.of(recipe.transform.phase),
-                      recipe.transform.fft_size,
+                      calibration::phases.of(recipe.transform.phase), recipe.transform.fft_size,
                       not_a_number};
     if (count_nan(result.table.spectra) > 0) fail(ErrorCode::format, "its interferogram has invalid values");
     if (stored) result.difference = relative_rms(result.table.spectra, stored->spectra);

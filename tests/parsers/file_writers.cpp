@@ -12,6 +12,8 @@
 namespace albedo::test {
 namespace {
 
+using namespace std::string_literals;
+
 class Writer {
 public:
     explicit Writer(bool big_endian = false) : big_endian_(big_endian) {}
@@ -63,7 +65,7 @@ std::string opus_status(const Trace& trace) {
                                       {"MNY", std::ranges::min(trace.values)},
                                       {"MXY", std::ranges::max(trace.values)}})
         name(word, 1, 4).put<double>(value);
-    name("DXU", 2, 2).text({"WN\0", 4});
+    name("DXU", 2, 2).text("WN\0\0"s);
     return name("END", 0, 0).bytes;
 }
 
@@ -74,13 +76,13 @@ std::string coded(double value, std::string_view positive, std::string_view nega
 }
 
 std::string jcamp_line(const Trace& trace, std::size_t first, std::size_t end, JcampForm form) {
-    std::string line = fmt::format("{:.3f}", position(trace, first));
+    std::string line = form == JcampForm::pairs ? "" : fmt::format("{:.3f}", position(trace, first));
     const std::vector<double>& y = trace.values;
     for (std::size_t i = first; i < end; ++i) {
         if (form == JcampForm::affn) {
             line += fmt::format(" {:.9E}", y[i]);
         } else if (form == JcampForm::pairs) {
-            line = (i == first ? "" : line + "; ") + fmt::format("{}, {}", position(trace, i), y[i]);
+            line += fmt::format("{}, {}; ", position(trace, i), y[i]);
         } else if (form == JcampForm::pac) {
             line += fmt::format("{:+}", std::lround(y[i]));
         } else if (form == JcampForm::sqz || i == first) {
@@ -114,7 +116,7 @@ std::string opus_file(const Trace& result, const Trace& earlier, const std::vect
         {0x101F, opus_status(earlier)},
         {0x100407, rows.bytes},
         {0x100417, opus_status(series.front())},
-        {0x280000, std::string("made\0here\0\0", 12)},
+        {0x280000, "made\0here\0\0\0"s},
         {0x100F, Writer().all<float>(result.values, 2).bytes}};
     Writer out;
     out.text("\n\n\xFE\xFE")

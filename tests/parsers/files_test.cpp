@@ -208,7 +208,7 @@ TEST_CASE("ENVI reads back in every interleave, type and byte order, and a cut c
     std::mt19937 random(2 * type + interleave.back() + (big_endian ? 1 : 0));
     const Piece shape{0, 2 + random() % 3, 0, 2 + random() % 3, 2 + random() % 3};
     const bool gzip = random() % 2 == 0;
-    const std::string data = std::string(random() % 9, 'x');
+    const std::string data(random() % 9, 'x');
     const std::string values = data + envi_values(interleave, type, big_endian, shape);
     const std::string file = fmt::format(
         "ENVI\nsamples={}\nlines={}\nbands={}\ndata type={}\ninterleave={}\nbyte order={:d}\nheader "
