@@ -53,8 +53,14 @@ foreach(script IN LISTS scripts)
     set_tests_properties("command line: ${name}" PROPERTIES ENVIRONMENT ALBEDO=$<TARGET_FILE:albedo>)
 endforeach()
 
-foreach(program bench throughput)
+add_executable(runtime_test runtime/runtime_test.cpp)
+target_link_libraries(runtime_test PRIVATE albedo::predict Threads::Threads)
+target_compile_options(runtime_test PRIVATE -O0)
+
+add_subdirectory(networks)
+
+foreach(program bench bench_models throughput)
     add_executable(${program} bench/${program}.cpp)
     target_link_libraries(${program} PRIVATE albedo_sdk)
 endforeach()
-add_dependencies(bench albedo throughput)
+add_dependencies(bench albedo bench_models throughput)

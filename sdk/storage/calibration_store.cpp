@@ -1,9 +1,9 @@
 #include "sdk/storage/calibration_store.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <set>
 
+#include "sdk/measurement/home.hpp"
 #include "sdk/measurement/stamps.hpp"
 #include "sdk/storage/calibration_file.hpp"
 #include "sdk/storage/json_file.hpp"
@@ -11,17 +11,6 @@
 
 namespace albedo::storage {
 namespace {
-
-Path home() {
-    const auto variable = [](const char* name) {
-        const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets one
-        return Path(value ? value : "");
-    };
-    if (!variable("ALBEDO_HOME").empty()) return variable("ALBEDO_HOME");
-    if (!variable("XDG_DATA_HOME").empty()) return variable("XDG_DATA_HOME") / "albedo";
-    if (!variable("HOME").empty()) return variable("HOME") / ".local/share/albedo";
-    fail(ErrorCode::file, "there is no folder to keep calibrations in; set ALBEDO_HOME");
-}
 
 /// A serial comes from the device and a name from the user, and neither may lead out of its folder.
 std::string file_name(const std::string& text) {

@@ -12,6 +12,8 @@ import warnings
 from functools import partial
 from pathlib import Path
 
+from files import time_files
+
 HERE = Path(__file__).resolve().parent
 PEERS = HERE.parents[2] / "shared" / "peers"
 
@@ -88,7 +90,9 @@ def time_all(program):
     for job in ("cube", "seed_table"):
         theirs |= {job: full[f"{job}_tuned"], f"{job}_small": small[f"{job}_tuned"]}
     our_geometry, their_geometry = time_geometry(Path(program).with_name("albedo"))
-    return ours | our_geometry, {job: theirs[job] for job in ours if job in theirs} | their_geometry
+    our_files, their_files = time_files(Path(program).with_name("albedo"))
+    theirs = {job: theirs[job] for job in ours if job in theirs}
+    return ours | our_geometry | our_files, theirs | their_geometry | their_files
 
 
 def main():
@@ -96,7 +100,6 @@ def main():
     parser.add_argument("program")
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
-    sys.dont_write_bytecode = True
     ours, theirs = time_all(arguments.program)
     ours |= run(Path(arguments.program).with_name("throughput"))
     if arguments.json:

@@ -23,9 +23,13 @@ def read_real(name):
     header, *rows = csv.reader((DATA / path).read_text(encoding="utf-8-sig").splitlines())
     cells = np.array(rows)
     known = cells[:, header.index(target)]
-    return cells[:, points].astype(float), known.astype(float) if name == "wheat" else np.unique(known, return_inverse=True)[1]
+    return cells[:, points].astype(float), known.astype(float) if name == "wheat" else np.unique(
+        known, return_inverse=True
+    )[1]
 
 
 def write_spectra(path, x, y):
     with open(path, "w", newline="") as file:
-        csv.writer(file).writerows([["label", *range(1000, 1000 + x.shape[1])], *([a, *b] for a, b in zip(y, x, strict=True))])
+        csv.writer(file).writerows(
+            [["label", *range(1000, 1000 + x.shape[1])], *([a, *b] for a, b in zip(y, x, strict=True))]
+        )

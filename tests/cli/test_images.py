@@ -64,7 +64,9 @@ def write_network(path, pool=8):
     list_of_integers = b"\xa0\x01\x07"
     sizes = (field(5, field(1, name) + field(8, pool) * 2 + list_of_integers) for name in ("kernel_shape", "strides"))
     node = field(1, "picture") + field(2, "means") + field(4, "AveragePool") + b"".join(sizes)
-    graph = field(1, node) + field(2, "pool") + field(11, tensor("picture", 32)) + field(12, tensor("means", 32 // pool))
+    graph = (
+        field(1, node) + field(2, "pool") + field(11, tensor("picture", 32)) + field(12, tensor("means", 32 // pool))
+    )
     Path(path).write_bytes(field(1, 8) + field(7, graph) + field(8, field(2, 13)))
 
 
@@ -74,7 +76,9 @@ def test_areas_and_crops_of_a_photo(albedo):
     assert all(4.3 < float(row["length_mm"]) < 5.7 for row in rows("s.csv"))
     albedo("seeds", "crops/c0001-s002.hdr", "--mask", "crops/c0001-s002-mask.png", "--out", "again.csv")
     assert rows("again.csv")[0]["area_mm2"] == rows("s.csv")[1]["area_mm2"]
-    albedo("seeds", "mixed.png", "--out", "p.csv", "--polygon", "30,35,50,35,40,45", "--polygon", "110,35,130,35,120,45")
+    albedo(
+        "seeds", "mixed.png", "--out", "p.csv", "--polygon", "30,35,50,35,40,45", "--polygon", "110,35,130,35,120,45"
+    )
     assert [float(row["1"]) for row in rows("p.csv")] == pytest.approx([200, 150], abs=12)
     assert "three or more" in albedo.error("seeds", "mixed.png", "--out", "q.csv", "--polygon", "1,2,3,4,5", status=2)
     assert albedo("picture", "mixed.png", "--out", "picture.png")["true_colour"]
@@ -121,7 +125,9 @@ def test_a_network_sees_each_seed_at_one_scale_and_is_known_by_its_checksum(albe
     table = rows("f.csv")
     assert [row["tray"] for row in table[:20]] == [f"part-{1 + number // 4}" for number in range(20)]
     features = np.array([[float(row[key]) for key in row if key.startswith("cnn_")] for row in table])
-    colours = 255 * (features.reshape(40, 3, 8, 8).T.transpose(0, 1, 3, 2) * [0.229, 0.224, 0.225] + [0.485, 0.456, 0.406])
+    colours = 255 * (
+        features.reshape(40, 3, 8, 8).T.transpose(0, 1, 3, 2) * [0.229, 0.224, 0.225] + [0.485, 0.456, 0.406]
+    )
     assert abs(colours[0, 0]).max() < 0.01
     assert colours[4, 4, 20:].mean(axis=0) == pytest.approx(COLOURS["tan"], abs=4)
 
@@ -175,7 +181,10 @@ def test_a_lot_is_measured_until_its_purity_is_decided_and_is_reported(albedo):
     assert albedo("measure", *lot, "--until", 0.98, "--out", "bad", status=1)["lot"]["decision"] == "below"
     first = albedo("measure", *lot, "--until", 80, "--count", 2, "--out", "run", "--meta", "lot==1+1", status=1)
     assert first["lot"]["decision"] == "open"
-    assert albedo("measure", *lot, "--until", 80, "--count", 8, "--out", "run", "--resume", status=1)["lot"]["seeds"] == 200
+    assert (
+        albedo("measure", *lot, "--until", 80, "--count", 8, "--out", "run", "--resume", status=1)["lot"]["seeds"]
+        == 200
+    )
 
     result = albedo("report", "run", *lot[1:], "--out", "lot.html", "--out", "lot.csv", "--out", "lot.json")
     purity = result["purity"]["corrected"]

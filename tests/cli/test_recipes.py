@@ -33,7 +33,11 @@ def test_a_recipe_prints_its_table_and_gives_one_model_on_any_number_of_threads(
     assert [row["test"]["accuracy"] for row in compared if row["saved"]] == [trained["test_accuracy"]][: len(compared)]
     assert trained["test_accuracy"] > 0.9
     if recipe == "sweet-corn":
-        assert trained["permutation"] == {"rounds": 100, "accuracy": pytest.approx(0.5, abs=0.12), "p_value": pytest.approx(0.01, abs=0.02)}
+        assert trained["permutation"] == {
+            "rounds": 100,
+            "accuracy": pytest.approx(0.5, abs=0.12),
+            "p_value": pytest.approx(0.01, abs=0.02),
+        }
     if recipe == "medicago":
         assert len(trained["axis"] + trained["features"]) == 5
 
@@ -46,7 +50,9 @@ def test_a_recipe_prints_its_table_and_gives_one_model_on_any_number_of_threads(
     albedo(*words, "--out", "one", env=os.environ | {"ALBEDO_THREADS": "1"})
     assert Path("one").read_bytes() == Path("three").read_bytes()
 
-    Path("again.toml").write_text("folds = 2\n" + f"features = '{'all' if recipe == 'medicago' else 'spectral'}'\n" + trained["recipe"])
+    Path("again.toml").write_text(
+        "folds = 2\n" + f"features = '{'all' if recipe == 'medicago' else 'spectral'}'\n" + trained["recipe"]
+    )
     assert albedo(*words[:4], "--recipe", "again.toml", "--out", "again")["recipe"] == trained["recipe"]
 
 

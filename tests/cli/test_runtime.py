@@ -16,7 +16,10 @@ RECIPES = {
     "polynomial": "{use='snv'}, {use='svm', kernel='polynomial', cost=1}",
     "sigmoid": "{use='z-score'}, {use='svm', kernel='sigmoid', cost=1}",
     "stack": "{use='stack', members=[{use='pca', components=2}, {use='lda'}]}, {use='xgboost', rounds=5}",
-    **{name: f"{{use='{name}'}}" for name in ("qda", "knn", "simca", "naive-bayes", "spectral-angle", "logistic", "pls")},
+    **{
+        name: f"{{use='{name}'}}"
+        for name in ("qda", "knn", "simca", "naive-bayes", "spectral-angle", "logistic", "pls")
+    },
 }
 
 

@@ -95,7 +95,9 @@ def test_z_scores(bands):
 
 
 def test_pca(nir):
-    assert_close(nir.preprocessed("{use='pca', components=5}"), PCA(5, svd_solver="full").fit(nir.x).transform(nir.new), 1e-6)
+    assert_close(
+        nir.preprocessed("{use='pca', components=5}"), PCA(5, svd_solver="full").fit(nir.x).transform(nir.new), 1e-6
+    )
 
 
 def test_whitening_gives_mahalanobis_distances(bands):
@@ -180,7 +182,9 @@ def test_pls_regression(albedo):
 def test_lda(bands):
     theirs = LinearDiscriminantAnalysis(solver="lsqr").fit(bands.x, bands.y).decision_function(bands.new)
     unbiased = (len(bands.y) - 5) / len(bands.y)
-    assert_same_probabilities(bands.scores("{use='lda', shrinkage=1e-10}"), special.softmax(unbiased * theirs, axis=1), 1e-6)
+    assert_same_probabilities(
+        bands.scores("{use='lda', shrinkage=1e-10}"), special.softmax(unbiased * theirs, axis=1), 1e-6
+    )
 
 
 class Unbiased:
@@ -220,8 +224,12 @@ def worst_margins(svc, x):
 def test_svm(bands, kernel):
     old, new = bands.standardised()
     offset = -1 if kernel == "sigmoid" else 1
-    svc = SVC(C=2, kernel=kernel.removesuffix("nomial"), gamma=0.02, degree=2, coef0=offset, decision_function_shape="ovo")
-    ours = bands.scores(f"{{use='z-score'}}, {{use='svm', kernel='{kernel}', cost=2, gamma=0.02, degree=2, offset={offset}}}")
+    svc = SVC(
+        C=2, kernel=kernel.removesuffix("nomial"), gamma=0.02, degree=2, coef0=offset, decision_function_shape="ovo"
+    )
+    ours = bands.scores(
+        f"{{use='z-score'}}, {{use='svm', kernel='{kernel}', cost=2, gamma=0.02, degree=2, offset={offset}}}"
+    )
     assert_close(ours, worst_margins(svc.fit(old, bands.y), new), 2e-3)
 
 
@@ -236,7 +244,9 @@ def test_svm_on_too_many_rows_for_a_table_of_the_kernel(albedo):
 def test_logistic_regression(bands, step, alpha):
     old, new = bands.standardised()
     theirs = LogisticRegression(C=1 / (0.003 * len(old)), l1_ratio=alpha, solver="saga", tol=1e-7, max_iter=20_000)
-    assert_same_probabilities(bands.scores(f"{{{step}, penalty=0.003}}"), theirs.fit(old, bands.y).predict_proba(new), 5e-3)
+    assert_same_probabilities(
+        bands.scores(f"{{{step}, penalty=0.003}}"), theirs.fit(old, bands.y).predict_proba(new), 5e-3
+    )
 
 
 @pytest.mark.parametrize("booster", ["tree", "linear"])
@@ -244,7 +254,9 @@ def test_xgboost(bands, booster):
     old, new = bands.standardised()
     own = {"tree_method": "exact", "max_depth": 3} if booster == "tree" else {"updater": "coord_descent"}
     settings = {"booster": f"gb{booster}", "objective": "multi:softprob", "num_class": 5, "eta": 0.3, "base_score": 0.5}
-    theirs = xgboost.train(settings | own | {"nthread": 1}, xgboost.DMatrix(old, bands.y), 10).predict(xgboost.DMatrix(new))
+    theirs = xgboost.train(settings | own | {"nthread": 1}, xgboost.DMatrix(old, bands.y), 10).predict(
+        xgboost.DMatrix(new)
+    )
     ours = bands.scores(f"{{use='z-score'}}, {{use='xgboost', booster='{booster}', rounds=10, depth=3}}")
     assert_same_probabilities(ours, theirs, 1e-4)
 

@@ -1,6 +1,0 @@
-add_executable(runtime_test runtime_test.cpp)
-target_link_libraries(runtime_test PRIVATE albedo::predict Threads::Threads)
-target_compile_options(runtime_test PRIVATE -O0)
-add_executable(bench_models ../bench/models.cpp)
-target_include_directories(bench_models PRIVATE ..)
-target_link_libraries(bench_models PRIVATE albedo_sdk)
