@@ -23,6 +23,13 @@ int middle_of(int part, int count, int length) {
     return static_cast<int>((part + 0.5) * length / count);
 }
 
+/// Of a departure from the surface. `shade` is the direction in which more light moves it.
+float size_of(cv::Vec3f departure, cv::Vec3f shade) {
+    const float along = departure.dot(shade);
+    return std::sqrt(
+        std::abs(departure.dot(departure) - (1 - brightness_weight * brightness_weight) * along * along));
+}
+
 /// Where the fit starts: the median of the rim, or of everything.
 std::vector<cv::Vec3f> first_samples(const cv::Mat3f& samples, bool only_rim) {
     std::vector<cv::Vec3f> chosen;
@@ -53,13 +60,14 @@ Fit fit_surface(const cv::Mat3f& samples, const std::vector<cv::Vec3f>& first) {
     for (int c = 0; c < 3; ++c)
         fit.level[c] = static_cast<float>(median_of(first, [&](cv::Vec3f sample) { return sample[c]; }));
     fit.surface = cv::Mat3f(samples.size(), fit.level);
-    double scatter = median_of(first, [&](cv::Vec3f sample) { return cv::norm(sample - fit.level); });
+    const auto size = [shade = cv::normalize(fit.level)](cv::Vec3f off) { return size_of(off, shade); };
+    double scatter = median_of(first, [&](cv::Vec3f sample) { return size(sample - fit.level); });
     for (const int reach : {16, 12, 8, 8, 6, 6, 4, 4, 3, 3, 2, 2}) {
         cv::Mat4f pull(samples.size(), cv::Vec4f());
         fit.residuals.clear();
         for (int i = 0; i < static_cast<int>(samples.total()); ++i) {
             const cv::Vec3f off = samples(i) - fit.surface(i);
-            if (!(cv::norm(off) <= std::max(3 * scatter, plainness * cv::norm(fit.surface(i))))) continue;
+            if (!(size(off) <= std::max(3 * scatter, plainness * size(fit.surface(i))))) continue;
             pull(i) = {off[0], off[1], off[2], 1};
             fit.residuals.push_back(off);
         }
@@ -67,7 +75,7 @@ Fit fit_surface(const cv::Mat3f& samples, const std::vector<cv::Vec3f>& first) {
             cv::blur(pull, pull, {2 * reach + 1, 2 * reach + 1}, {-1, -1}, cv::BORDER_REFLECT);
         for (int i = 0; i < static_cast<int>(samples.total()); ++i)
             fit.surface(i) += cv::Vec3f(pull(i).val) / (pull(i)[3] + 0.02F);
-        scatter = median_of(fit.residuals, [](cv::Vec3f off) { return cv::norm(off); });
+        scatter = std::min(scatter, median_of(fit.residuals, size));
     }
     return fit;
 }
@@ -135,9 +143,8 @@ cv::Mat3f Background::survey(const cv::Mat1b& sheet) const {
 float Background::weigh(cv::Vec3f departure) const {
     if (bands_.size() == 1) return std::abs(departure[0]);
     const float along = departure.dot(shade_);
-    const float across2 = std::abs(departure.dot(departure) - along * along);
-    const float size = std::sqrt(across2 + brightness_weight * brightness_weight * along * along);
-    return objects_are_bright_ && along < 0 && across2 < 0.05F * along * along ? -size : size;
+    const bool is_shade = along < 0 && departure.dot(departure) < 1.05F * along * along;
+    return size_of(departure, shade_) * (objects_are_bright_ && is_shade ? -1.0F : 1.0F);
 }
 
 cv::Mat1f Background::contrast(cv::Rect box) const {

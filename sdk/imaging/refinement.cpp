@@ -78,7 +78,9 @@ public:
         parts_ = parts_of(strong_, level_);
         if (parts_.size() > 1)
             for (Part& part : parts_) settle(part, 0.85);
-        consult_fainter_parts();
+        // The blur of an edge alone leaves less than a layer of pixels.
+        if (cv::countNonZero(rough_) - cv::countNonZero(strong_) > 0.8 * cv::arcLength(rough.outer(), true))
+            consult_fainter_parts();
     }
 
     std::vector<Object> objects(double scale) const {
@@ -86,8 +88,10 @@ public:
         for (const auto& [blob, level, touching] : parts_) {
             // A smudge or a shadow on its own is both faint and soft.
             if (level < 0.4F * background_.typical() && !is_sharp(blob, level, 0.5)) continue;
-            found.push_back({seed_within(trace_outline(blob, over(contrast_, blob), level / 2), scale),
-                             inner_pixels(blob), blob});
+            const cv::Mat1b filled = blob.filled();
+            found.push_back(
+                {seed_within(trace_outline(filled, blob.box.tl(), over(contrast_, blob), level / 2), scale),
+                 inner_pixels(filled, blob.box.tl()), blob});
             found.back().seed.touching = touching;
         }
         return found;

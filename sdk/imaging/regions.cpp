@@ -8,6 +8,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/fail.hpp"
+#include "imaging/blob.hpp"
 #include "imaging/outline.hpp"
 #include "imaging/shape.hpp"
 #include "imaging/spectra.hpp"
@@ -111,7 +112,8 @@ std::vector<Seed> measure_mask(const Image& image, const Cube& mask) {
         const cv::Mat1b own = blob.mask();
         pixels.emplace_back(std::span(own[0], own.total()),
                             Region{blob.box.x, blob.box.y, blob.box.width, blob.box.height});
-        seeds.push_back(seed_within(trace_outline(blob, cv::Mat1f(own.size(), 0.0F), 0), image.scale()));
+        seeds.push_back(seed_within(
+            trace_outline(blob.filled(), blob.box.tl(), cv::Mat1f(own.size(), 0.0F), 0), image.scale()));
     }
     measure_spectra(image, pixels, seeds);
     return seeds;

@@ -11,6 +11,8 @@ namespace {
 constexpr double longest_dust_mm = 1;
 
 bool is_rectangular(const Object& object) {
+    // A rectangle has 0.955, and most seeds are spared the search below.
+    if (object.seed.shape.compactness_ellipse > 0.975) return false;
     const cv::Size2f box = cv::minAreaRect(object.blob.outer()).size;
     return std::min(box.width, box.height) > 10 && cv::contourArea(object.blob.outer()) > 0.93 * box.area();
 }

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include "core/columns.hpp"
+#include "core/parallel.hpp"
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "imaging/colour.hpp"
@@ -50,7 +51,8 @@ template <class Visit>
 void each_feature(bool sizes_in_mm, bool with_colour, Visit visit) {
     const auto each = [&](const auto& members, auto part) {
         for (const auto& member : members)
-            visit(member.name, [&](auto& seed) -> auto& { return std::invoke(part, seed).*member.value; });
+            visit(member.name,
+                  [part, member](auto& seed) -> auto& { return std::invoke(part, seed).*member.value; });
     };
     each(places, &Seed::centre);
     each(sizes_in_mm ? in_mm : in_pixels, std::identity());
@@ -93,13 +95,19 @@ std::string rounded(double value) {
 }
 
 void add_features(Table& table, const std::vector<Seed>& seeds, const imaging::Image& image) {
-    const auto add = [&](const std::string& name, auto number) {
-        table.columns.push_back(
-            column_of(name, seeds, [&](const Seed& seed) { return rounded(number(seed)); }));
-    };
-    each_feature(image.info.mm_per_pixel > 0, imaging::Observer(image).sees_colour(), add);
+    std::vector<std::pair<std::string, std::function<double(const Seed&)>>> features;
+    each_feature(image.info.mm_per_pixel > 0, imaging::Observer(image).sees_colour(),
+                 [&](const char* name, auto number) { features.emplace_back(name, number); });
     for (std::size_t band = 0; band < image.bands(); ++band)
-        add(spread_column(table.axis.values[band]), [&](const Seed& seed) { return seed.spread.at(band); });
+        features.emplace_back(spread_column(table.axis.values[band]),
+                              [band](const Seed& seed) { return seed.spread.at(band); });
+    const std::size_t first = table.columns.size();
+    table.columns.resize(first + features.size());
+    parallel_for(features.size(), [&](std::size_t index) {
+        table.columns[first + index] = column_of(features[index].first, seeds, [&](const Seed& seed) {
+            return rounded(features[index].second(seed));
+        });
+    });
 }
 
 Fields conditions_of(const CaptureData& capture) {

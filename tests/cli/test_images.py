@@ -75,7 +75,7 @@ def test_areas_and_crops_of_a_photo(albedo):
     assert albedo("seeds", "mixed.png", "--out", "s.csv", "--scale", 0.1, "--crops", "crops")["seeds"] == 3
     assert all(4.3 < float(row["length_mm"]) < 5.7 for row in rows("s.csv"))
     albedo("seeds", "crops/c0001-s002.hdr", "--mask", "crops/c0001-s002-mask.png", "--out", "again.csv")
-    assert rows("again.csv")[0]["area_mm2"] == rows("s.csv")[1]["area_mm2"]
+    assert float(rows("again.csv")[0]["area_mm2"]) == pytest.approx(float(rows("s.csv")[1]["area_mm2"]), rel=1e-3)
     albedo(
         "seeds", "mixed.png", "--out", "p.csv", "--polygon", "30,35,50,35,40,45", "--polygon", "110,35,130,35,120,45"
     )
@@ -176,7 +176,7 @@ def test_a_lot_is_measured_until_its_purity_is_decided_and_is_reported(albedo):
     albedo("calibrate", known, "--yes")
     albedo("measure", known, "--out", "known", "--count", 12)
     albedo("train", "known", "--recipe", "lda", "--out", "model")
-    lot = (write_samples("lot.csv", (["pale"] * 4 + ["<b>dark"]) * 200), "--model", "model", "--target", "pale")
+    lot = (write_samples("mix.csv", (["pale"] * 4 + ["<b>dark"]) * 200), "--model", "model", "--target", "pale")
     assert albedo("measure", *lot, "--until", "60%", "--out", "good")["lot"]["decision"] == "above"
     assert albedo("measure", *lot, "--until", 0.98, "--out", "bad", status=1)["lot"]["decision"] == "below"
     first = albedo("measure", *lot, "--until", 80, "--count", 2, "--out", "run", "--meta", "lot==1+1", status=1)

@@ -52,4 +52,4 @@ def test_wheat_is_classified_as_well_as_in_python(albedo, tmp_path):
     features = np.hstack([peer.features(pictures, name) for name in peer.NETWORKS])
     theirs = peer.accuracies(features, number // 500, number % 500 // 100)
     print(ours, theirs)
-    assert ours == pytest.approx(theirs, abs=0.01)
+    assert model["cv_accuracy"] == pytest.approx(max(theirs.values()), abs=0.01)

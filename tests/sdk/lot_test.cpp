@@ -15,7 +15,8 @@ Counts sample(std::size_t total, const std::vector<double>& chances, std::mt1993
     Counts counts;
     double rest = 1;
     for (const double chance : chances) {
-        total -= counts.emplace_back(std::binomial_distribution(total, chance < rest ? chance / rest : 1)(random));
+        total -=
+            counts.emplace_back(std::binomial_distribution(total, chance < rest ? chance / rest : 1)(random));
         rest -= chance;
     }
     counts.back() += total;
@@ -29,7 +30,8 @@ Rates some_rates(std::mt19937& random) {
     for (std::size_t row = 0; row < 3; ++row) {
         rates[row][row] = 1;
         for (std::size_t column = 0; column < 4; ++column)
-            if (column != row) rates[row][row] -= rates[row][column] = std::uniform_real_distribution(0.0, error)(random);
+            if (column != row)
+                rates[row][row] -= rates[row][column] = std::uniform_real_distribution(0.0, error)(random);
     }
     rates[3][3] = 1;
     return rates;
@@ -45,7 +47,8 @@ std::vector<double> label_chances(const Rates& rates, double purity, std::mt1993
     std::vector<double> chances(4);
     for (std::size_t row = 0; row < 4; ++row)
         for (std::size_t column = 0; column < 4; ++column)
-            chances[column] += rates[row][column] * (row == 0 ? purity : (1 - purity) * static_cast<double>(mix[row - 1]) / 5);
+            chances[column] += rates[row][column] *
+                               (row == 0 ? purity : (1 - purity) * static_cast<double>(mix[row - 1]) / 5);
     return chances;
 }
 
@@ -82,13 +85,15 @@ TEST_CASE("in 1,000 simulated lots the 95% interval of purity holds the truth in
             const Rates rates = some_rates(random);
             const std::size_t seeds = std::array{400, 2500, 25'000}.at(random() % 3);
             const Counts counts = sample(seeds, label_chances(rates, purity, random), random);
-            const Share share = lots::corrected_shares(counts, validated(rates, std::array{100, 400, 2000}.at(random() % 3), random))[0];
+            const Share share = lots::corrected_shares(
+                counts, validated(rates, std::array{100, 400, 2000}.at(random() % 3), random))[0];
             const Share raw = lots::raw_share(counts[0], seeds);
             held_here += share.low <= purity && purity <= share.high ? 1 : 0;
             raw_held += raw.low <= purity && purity <= raw.high ? 1 : 0;
             width += (share.high - share.low) / 200;
         }
-        std::cout << "purity " << purity << ": " << held_here << " of 200 held, raw " << raw_held << ", mean width " << width << '\n';
+        std::cout << "purity " << purity << ": " << held_here << " of 200 held, raw " << raw_held
+                  << ", mean width " << width << '\n';
         CHECK(held_here >= 184);
         CHECK(width < 0.1);
         held += held_here;
@@ -98,7 +103,8 @@ TEST_CASE("in 1,000 simulated lots the 95% interval of purity holds the truth in
 
 TEST_CASE("a decision that is looked at after every tray comes, and is seldom wrong") {
     std::mt19937 random(2);
-    const Rates rates{{0.99, 0.004, 0.001, 0.005}, {0.02, 0.97, 0.005, 0.005}, {0, 0.01, 0.98, 0.01}, {0, 0, 0, 1}};
+    const Rates rates{
+        {0.99, 0.004, 0.001, 0.005}, {0.02, 0.97, 0.005, 0.005}, {0, 0.01, 0.98, 0.01}, {0, 0, 0, 1}};
     const auto outcomes = [&](double purity, std::size_t validation) {
         std::map<Decision, int> found;
         for (int lot = 0; lot < 60; ++lot) {
