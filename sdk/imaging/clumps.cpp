@@ -195,12 +195,12 @@ struct Notch {
 /// Long seeds that lie side by side have no neck, but a notch at either end of their contact.
 std::vector<Blob> cut_between(const Blob& blob, const cv::Mat1b& mask, const std::vector<Notch>& notches) {
     std::vector<Blob> best;
-    double least_hulls = HUGE_VAL;
+    double shortest = HUGE_VAL;
     for (const auto& [from, from_corner] : notches)
         for (const auto& [to, to_corner] : notches) {
             const cv::Point2d cut = to.point - from.point;
             const double length = cv::norm(cut);
-            if (from.index >= to.index || from.depth + to.depth < 0.2 * length ||
+            if (from.index >= to.index || length >= shortest || from.depth + to.depth < 0.2 * length ||
                 std::min(cut.dot(from_corner.inward), -cut.dot(to_corner.inward)) < 0.7 * length)
                 continue;
             std::vector<Blob> halves = halves_of(blob, mask, from.index, to.index);
@@ -209,12 +209,8 @@ std::vector<Blob> cut_between(const Blob& blob, const cv::Mat1b& mask, const std
                                    std::max(halves[0].roundness(), halves[1].roundness()) <
                                        std::max(0.96, blob.roundness() + 0.015)))
                 continue;
-            const double hulls =
-                halves[0].area() / halves[0].solidity() + halves[1].area() / halves[1].solidity();
-            if (hulls < least_hulls) {
-                best = std::move(halves);
-                least_hulls = hulls;
-            }
+            best = std::move(halves);
+            shortest = length;
         }
     return best;
 }
