@@ -15,17 +15,8 @@ albedo::Table read_inputs(const Arguments& arguments, const std::vector<std::str
     if (std::ranges::any_of(paths, albedo::holds_images) ||
         (for_networks && std::ranges::any_of(paths, albedo::Run::exists)))
         return read_images(arguments, paths, model);
-    const albedo::Quantity quantity = albedo::quantity_named(arguments.quantity);
-    albedo::Table all;
-    for (const std::string& path : paths) {
-        const albedo::Table table = albedo::read_table(path);
-        try {
-            all.append(quantity == albedo::Quantity::unstated ? table : table.as(quantity));
-        } catch (const albedo::Error& error) {
-            throw albedo::Error(error.code(), path + ": " + error.what());
-        }
-    }
-    return all;
+    return albedo::read_tables(
+        paths, {.quantity = albedo::quantity_named(arguments.quantity), .resample = arguments.resample});
 }
 
 /// What only these commands take.

@@ -27,7 +27,12 @@ std::vector<double> on_axis(const Spectrum& certificate, const Axis& axis, doubl
 }
 
 Spectrum spectrum_in(const Table& table) {
-    if (table.axis.size() > 0 && table.rows() == 1) return {table.axis, table.quantity, table.spectra};
+    // Columns beside the first, such as its uncertainty, are read as further labelled spectra.
+    const std::string first =
+        table.has_column("label") && table.rows() > 0 ? lower(table.column("label").cells[0]) : "";
+    const bool says_reflectance = first == "r" || first.find("refl") != std::string::npos;
+    if (table.axis.size() > 0 && (table.rows() == 1 || says_reflectance))
+        return {table.axis, table.quantity, table.spectrum(0)};
     if (table.columns.size() < 2 || table.axis.size() > 0)
         fail(ErrorCode::format,
              "a certificate has a column of wavelengths in nm, and then one of reflectance");

@@ -11,8 +11,8 @@ from command import Albedo
 
 SOURCE = Path(__file__).resolve().parents[2]
 RECIPES = {
-    "filter": "{use='resample', from=500, to=720, points=30}, {use='savitzky-golay', window=5}, {use='msc'}, {use='pls-da'}",
-    "rbf": "{use='z-score'}, {use='whiten'}, {use='svm', cost=1}",
+    "filter": "{use='savitzky-golay', window=5}, {use='msc'}, {use='pls-da'}",
+    "rbf": "{use='resample', from=500, to=720, points=20}, {use='whiten'}, {use='svm', cost=1}",
     "polynomial": "{use='snv'}, {use='svm', kernel='polynomial', cost=1}",
     "sigmoid": "{use='z-score'}, {use='svm', kernel='sigmoid', cost=1}",
     "stack": "{use='stack', members=[{use='pca', components=2}, {use='lda'}]}, {use='xgboost', rounds=5}",

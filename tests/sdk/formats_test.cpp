@@ -124,6 +124,15 @@ TEST_CASE("a fault in a table is named with its row and column") {
     CHECK_FAILS(read_table(sandbox / "absent.csv"), file, "absent.csv");
 }
 
+TEST_CASE("a certificate may have more columns, but not several spectra to choose from") {
+    const Sandbox sandbox;
+    const std::string rows = "400,0.97,0.01\n500,0.98,0.01\n600,0.99,0.02\n";
+    CHECK(read_certificate(sandbox.write("a.csv", "nm,Reflectance,uncertainty\n" + rows)).values ==
+          std::vector{0.97, 0.98, 0.99});
+    CHECK_FAILS(read_certificate(sandbox.write("b.csv", "label,400,500,600\nold,1,1,1\nnew,0.9,0.9,0.9\n")),
+                format, "a column of wavelengths");
+}
+
 TEST_CASE("any table survives CSV, HDF5 and JCAMP-DX, and its text stays text") {
     const Sandbox sandbox;
     const std::vector<std::string> texts{"=1+2", "-3",       "'=x",        "@a",         "007",
