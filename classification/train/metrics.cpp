@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "core/statistics.hpp"
+#include "core/wilson.hpp"
 
 namespace albedo::train {
 namespace {
@@ -27,14 +29,6 @@ double area_under_curve(const std::vector<Answer>& answers, std::size_t index) {
         halves += 2 * (equal.begin() - others.begin()) + equal.size();
     }
     return share(halves, 2 * own.size() * others.size());
-}
-
-void add_interval(Evaluation& result) {
-    constexpr double deviate = 1.959963984540054;
-    const double pull = deviate * deviate / static_cast<double>(result.rows);
-    const double half = std::sqrt(pull * result.accuracy * (1 - result.accuracy) + pull * pull / 4);
-    result.accuracy_low = std::max((result.accuracy + pull / 2 - half) / (1 + pull), 0.0);
-    result.accuracy_high = std::min((result.accuracy + pull / 2 + half) / (1 + pull), 1.0);
 }
 
 void add_to_means(Evaluation& result, const ClassFigures& figures) {
@@ -60,13 +54,12 @@ Evaluation assess(const std::vector<std::string>& classes, const std::vector<Ans
     const auto share_that = [&](auto condition) {
         return share(std::ranges::count_if(answers, condition), answers.size());
     };
-    result.accuracy = share_that([](const Answer& each) { return each.best == each.truth; });
     result.strict_accuracy =
         share_that([](const Answer& each) { return each.best == each.truth && !each.unknown; });
     result.unknown_share = share_that([](const Answer& each) { return each.unknown; });
     result.invalid_share = share_that([](const Answer& each) { return each.best < 0; });
-    add_interval(result);
 
+    std::size_t correct = 0;
     double by_chance = 0;
     for (std::size_t index = 0; index < classes.size(); ++index) {
         ClassFigures& figures = result.classes[index];
@@ -81,9 +74,12 @@ Evaluation assess(const std::vector<std::string>& classes, const std::vector<Ans
         figures.specificity = share(spared, others);
         figures.f1 = share(2 * right, claimed + figures.rows);
         figures.auc = area_under_curve(answers, index);
+        correct += right;
         add_to_means(result, figures);
         by_chance += share(claimed, result.rows) * share(figures.rows, result.rows);
     }
+    result.accuracy = share(correct, result.rows);
+    std::tie(result.accuracy_low, result.accuracy_high) = wilson_interval(correct, result.rows);
     result.kappa = by_chance == 1 ? not_a_number : (result.accuracy - by_chance) / (1 - by_chance);
     return result;
 }

@@ -9,6 +9,7 @@
 #include <boost/math/special_functions/beta.hpp>
 
 #include "core/statistics.hpp"
+#include "core/wilson.hpp"
 
 namespace albedo::lots {
 namespace {
@@ -112,13 +113,9 @@ Bounds confidence_sequence(double hits, double total, double risk) {
 }  // namespace
 
 Share raw_share(std::size_t count, std::size_t total) {
-    constexpr double z = 1.959964;
     if (total == 0) return {not_a_number, 0, 1};
-    const auto hits = static_cast<double>(count);
-    const auto all = static_cast<double>(total);
-    const double half = z * std::sqrt(hits * (all - hits) / all + z * z / 4);
-    return {hits / all, count == 0 ? 0 : (hits + z * z / 2 - half) / (all + z * z),
-            count == total ? 1 : (hits + z * z / 2 + half) / (all + z * z)};
+    const auto [low, high] = wilson_interval(count, total);
+    return {static_cast<double>(count) / static_cast<double>(total), low, high};
 }
 
 std::vector<Share> corrected_shares(const Counts& counts, const Confusion& confusion) {
