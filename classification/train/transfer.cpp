@@ -106,7 +106,8 @@ Transferred transfer(const predict::Predictor& predictor, const Table& own_table
     });
     auto best = static_cast<std::size_t>(
         std::min_element(errors.begin() + (method == Method::offset ? 0 : 1), errors.end()) - errors.begin());
-    if (method == Method::automatic && !(errors[best] < clear_gain * errors[0])) best = 0;
+    const double rounding = 1e-9 * wanted.cwiseAbs().maxCoeff();
+    if (method == Method::automatic && !(errors[best] + rounding < clear_gain * errors[0])) best = 0;
     Transferred result{"", methods.of(best == 0 ? Method::offset : Method::pds), rms_between(own, other),
                        rms_between(own, mapped[best])};
 

@@ -36,11 +36,13 @@ std::vector<Bay> bays_of(const Contour& contour, double least_depth) {
         const int to = side + 1 < hull.size() ? hull[side + 1] : hull.front() + size;
         const cv::Point2d chord = contour[to % size] - contour[from];
         Bay deepest{-1, {}, least_depth};
-        for (int i = from + 1; i < to; ++i)
-            if (const double depth =
-                    std::abs(chord.cross(contour[i % size] - contour[from])) / cv::norm(chord);
-                depth > deepest.depth)
-                deepest = {i % size, contour[i % size], depth};
+        for (int i = from + 1; i < to; ++i) {
+            const double depth = std::abs(chord.cross(contour[i % size] - contour[from])) / cv::norm(chord);
+            if (depth > deepest.depth) deepest = {i % size, contour[i % size], depth};
+            // Seeds in a row touch one side of the hull, with a bay between each two.
+            if (deepest.index >= 0 && depth < 0.25 * deepest.depth && depth < 0.5 * least_depth)
+                bays.push_back(std::exchange(deepest, Bay{-1, {}, least_depth}));
+        }
         if (deepest.index >= 0) bays.push_back(deepest);
     }
     return bays;

@@ -38,8 +38,8 @@ double vendor_difference(const std::string& name, bool fit_scale = false) {
 
     const std::vector<double> signal = read_table(folder + "/interferogram.csv").numbers("signal");
     const Table vendor = read_table(folder + "/vendor_spectrum.csv");
-    const std::vector<double> positions = vendor.numbers(vendor.columns[0].name);
-    const std::vector<double> theirs = vendor.numbers(vendor.columns[1].name);
+    const std::vector<double>& positions = vendor.axis.values;
+    const std::vector<double>& theirs = vendor.spectra;
     std::vector<double> ours(theirs.size());
     const std::size_t length = signal.size() / count("scans_in_file");
     for (std::size_t scan = 0; scan < count("scans_in_file"); ++scan) {
@@ -87,17 +87,16 @@ TEST_CASE("the real maize kernel has its expected reflectance") {
                                   read_cube(folder + "dark_reference_crop.raw"), {References::line});
     const Table expected = read_table(folder + "expected.csv");
     double worst = 0;
-    const auto compare = [&](const std::vector<double>& ours, const std::string& column) {
-        const std::vector<double> theirs = expected.numbers(column);
+    const auto compare = [&](const std::vector<double>& ours, std::size_t row) {
+        const std::vector<double> theirs = expected.spectrum(row);
         REQUIRE(ours.size() == theirs.size());
         for (std::size_t band = 0; band < ours.size(); ++band) {
             REQUIRE(ours[band] == Approx(theirs[band]).epsilon(0).margin(1e-5));
             worst = std::max(worst, std::abs(ours[band] - theirs[band]));
         }
     };
-    compare(cube.spectrum(21, 15), "reflectance_line15_sample21");
-    compare(Capture::of(cube).averaged_over({{15, 10, 13, 10}}).seeds().at(0).spectrum,
-            "mean_lines10to19_samples15to27");
+    compare(cube.spectrum(21, 15), 0);
+    compare(Capture::of(cube).averaged_over({{15, 10, 13, 10}}).seeds().at(0).spectrum, 1);
     std::cout << "largest difference: " << worst << '\n';
 }
 
