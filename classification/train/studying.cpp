@@ -87,8 +87,10 @@ Study make_study(const Dataset& training, const Validation& validation, const Ma
                  const Novelty& novelty) {
     const Samples& samples = training.samples;
     const Fitted& fitted = validation.saved.learnt.fitted;
-    Study study{samples.axis, training.input.features,
-                study_classes(training, measured, fitted.mixed_units, novelty)};
+    Study study;
+    study.axis = samples.axis;
+    study.features = training.input.features;
+    study.classes = study_classes(training, measured, fitted.mixed_units, novelty);
     study.steps = describe(fitted.steps);
     study.values = samples.values;
     if (samples.regression()) study.predicted = flatten(validation.saved.held_out);

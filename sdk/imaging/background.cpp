@@ -24,7 +24,7 @@ int middle_of(int part, int count, int length) {
 }
 
 /// Of a departure from the surface. `shade` is the direction in which more light moves it.
-float size_of(cv::Vec3f departure, cv::Vec3f shade) {
+float size_of(const cv::Vec3f& departure, const cv::Vec3f& shade) {
     const float along = departure.dot(shade);
     return std::sqrt(
         std::abs(departure.dot(departure) - (1 - brightness_weight * brightness_weight) * along * along));
@@ -58,10 +58,13 @@ struct Fit {
 Fit fit_surface(const cv::Mat3f& samples, const std::vector<cv::Vec3f>& first) {
     Fit fit;
     for (int c = 0; c < 3; ++c)
-        fit.level[c] = static_cast<float>(median_of(first, [&](cv::Vec3f sample) { return sample[c]; }));
+        fit.level[c] =
+            static_cast<float>(median_of(first, [&](const cv::Vec3f& sample) { return sample[c]; }));
     fit.surface = cv::Mat3f(samples.size(), fit.level);
-    const auto size = [shade = cv::normalize(fit.level)](cv::Vec3f off) { return size_of(off, shade); };
-    double scatter = median_of(first, [&](cv::Vec3f sample) { return size(sample - fit.level); });
+    const auto size = [shade = cv::normalize(fit.level)](const cv::Vec3f& off) {
+        return size_of(off, shade);
+    };
+    double scatter = median_of(first, [&](const cv::Vec3f& sample) { return size(sample - fit.level); });
     for (const int reach : {16, 12, 8, 8, 6, 6, 4, 4, 3, 3, 2, 2}) {
         cv::Mat4f pull(samples.size(), cv::Vec4f());
         fit.residuals.clear();
@@ -111,16 +114,16 @@ Background::Background(const Image& image, Region region, const cv::Mat1b& sheet
     std::vector<cv::Vec3f> departures(samples.total());
     std::transform(samples.begin(), samples.end(), fit.surface.begin(), departures.begin(), std::minus());
     std::vector<double> contrasts(departures.size());
-    std::ranges::transform(departures, contrasts.begin(), [&](cv::Vec3f off) { return weigh(off); });
-    const double noise = 1.5 * median_of(fit.residuals, [&](cv::Vec3f off) { return weigh(off); });
+    std::ranges::transform(departures, contrasts.begin(), [&](const cv::Vec3f& off) { return weigh(off); });
+    const double noise = 1.5 * median_of(fit.residuals, [&](const cv::Vec3f& off) { return weigh(off); });
     const double least = plainness * weigh(fit.level) + 1e-6;
     typical_ = static_cast<float>(upper_level(contrasts, std::max(3 * noise, least)));
     const double above_noise = std::clamp(0.4 * typical_, 3 * noise, std::max(3 * noise, 5 * noise));
     tolerance_ =
         static_cast<float>(std::max({least, 0.12 * typical_, typical_ > 0 ? above_noise : 5 * noise}));
-    std::erase_if(departures, [&](cv::Vec3f off) { return !(weigh(off) > typical_ / 2); });
+    std::erase_if(departures, [&](const cv::Vec3f& off) { return !(weigh(off) > typical_ / 2); });
     objects_are_bright_ =
-        typical_ > 0 && median_of(departures, [&](cv::Vec3f off) { return off.dot(shade_); }) > 0;
+        typical_ > 0 && median_of(departures, [&](const cv::Vec3f& off) { return off.dot(shade_); }) > 0;
 }
 
 cv::Mat3f Background::survey(const cv::Mat1b& sheet) const {
@@ -140,7 +143,7 @@ cv::Mat3f Background::survey(const cv::Mat1b& sheet) const {
     return samples;
 }
 
-float Background::weigh(cv::Vec3f departure) const {
+float Background::weigh(const cv::Vec3f& departure) const {
     if (bands_.size() == 1) return std::abs(departure[0]);
     const float along = departure.dot(shade_);
     const bool is_shade = along < 0 && departure.dot(departure) < 1.05F * along * along;

@@ -109,6 +109,7 @@ std::string lots::lot_page(const LotSummary& lot, const Illustrations& illustrat
     if (!lot.target.empty()) add_purity(page, lot);
     page.heading("Classes, with 95% intervals");
     std::vector<Row> rows;
+    rows.reserve(lot.classes.size());
     for (const ClassShare& each : lot.classes)
         rows.push_back(
             {each.name, std::to_string(each.count), each.raw.describe(), each.corrected.describe()});

@@ -223,6 +223,7 @@ private:
         page_.figure(report::bar_plot(names, scores), "The most important.");
         for (const train::Effect& effect : study_.effects) {
             std::vector<Series> series;
+            series.reserve(effect.answers.size());
             for (const train::Numbers& answers : effect.answers)
                 series.push_back({"", effect.settings, answers});
             page_.figure(
@@ -283,6 +284,7 @@ private:
             "The search chose by these figures, so the best of them are too good. Quote those at the top of "
             "the page.");
         std::vector<Row> rows;
+        rows.reserve(study_.tried.size());
         for (const train::Tried& each : study_.tried)
             rows.push_back({each.steps, regression_ ? number(each.figure) : percent(each.figure),
                             each.chosen        ? "saved"

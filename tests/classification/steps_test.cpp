@@ -125,13 +125,13 @@ TEST_CASE("a class that has no row in a fold never wins there") {
     const auto step = GENERATE("lda", "qda", "svm", "knn", "simca", "naive-bayes", "logistic", "xgboost",
                                "pls-da", "spectral-angle");
     const std::string use = std::string("use = '") + step + "'";
-    CHECK(std::ranges::count(winners(own_scores(use, {waves(8, 4), {}, {0, 2, 0, 2, 0, 2, 0, 2}, 3})), 1) ==
-          0);
-    CHECK(winners(own_scores(use, {waves(4, 4), {}, {1, 1, 1, 1}, 3})) == Indices(4, 1));
+    CHECK(std::ranges::count(winners(own_scores(use, {waves(8, 4), Axis(), {0, 2, 0, 2, 0, 2, 0, 2}, 3})),
+                             1) == 0);
+    CHECK(winners(own_scores(use, {waves(4, 4), Axis(), {1, 1, 1, 1}, 3})) == Indices(4, 1));
 }
 
 TEST_CASE("a stack gives its training rows the output of members that have not seen them") {
-    Samples samples{waves(60, 5), {}, {}, 2, {}, counting(60)};
+    Samples samples{waves(60, 5), Axis(), {}, 2, {}, counting(60)};
     for (int row = 0; row < 60; ++row) samples.classes.push_back(row % 2);
     const Recipe recipe =
         parse_recipe("step = [{ use = 'stack', members = [{ use = 'knn', k = 1 }] }, { use = 'lda' }]");
@@ -141,7 +141,8 @@ TEST_CASE("a stack gives its training rows the output of members that have not s
 }
 
 TEST_CASE("the genetic search's errors, from shared products, are those of least squares in each fold") {
-    Samples samples{waves(40, 6), {}, Indices(40), 1, flatten(waves(41, 6).col(2).tail(40)), counting(40)};
+    Samples samples{waves(40, 6), Axis(), Indices(40), 1, flatten(waves(41, 6).col(2).tail(40)),
+                    counting(40)};
     const Indices columns{0, 3, 4};
     double total = 0;
     for (const Split& split : folds(samples, 5)) {

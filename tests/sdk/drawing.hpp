@@ -23,7 +23,7 @@ inline Figure rectangle(double along, double across) {
     return [=](double x, double y) { return std::abs(x) < along && std::abs(y) < across; };
 }
 
-inline Cube plain(CubeInfo info, const Levels& levels) {
+inline Cube plain(const CubeInfo& info, const Levels& levels) {
     Cube cube(info);
     for (std::size_t band = 0; band < levels.size(); ++band) std::ranges::fill(cube.band(band), levels[band]);
     return cube;

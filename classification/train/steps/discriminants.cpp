@@ -84,7 +84,7 @@ Transformation whiten(const Step& step, const Samples& samples) {
                      step.number("shrinkage"));
     if (cut) weights = weights * basis;
     weights *= (std::sqrt(scatter.freedom) * scatter.factor).asDiagonal();
-    return {affine(weights, -scatter.centre * weights.transpose())};
+    return {affine(weights, -scatter.centre * weights.transpose()), Axis()};
 }
 
 /// Whitens the input for each class, squares that, and sums it.

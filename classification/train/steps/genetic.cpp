@@ -128,7 +128,8 @@ Transformation evolve(const Step& step, const Samples& samples) {
     const Evolution evolution(step, samples);
     std::vector<Individual> winners(step.count("runs"));
     parallel_for(winners.size(), [&](std::size_t run) { winners[run] = evolution.run(run); });
-    return {.columns = evolution.points_of(std::ranges::min(winners, {}, &Individual::error).genes)};
+    const Indices points = evolution.points_of(std::ranges::min(winners, {}, &Individual::error).genes);
+    return {.columns = points};
 }
 
 }  // namespace

@@ -89,7 +89,7 @@ std::string object_to_pca(const Step& /*step*/, const Samples& samples) {
 
 Transformation pca(const Step& step, const Samples& samples) {
     const Matrix loadings = principal_components(centred(samples.x), step.count("components")).loadings;
-    return {affine(loadings, -column_means(samples.x) * loadings.transpose())};
+    return {affine(loadings, -column_means(samples.x) * loadings.transpose()), Axis()};
 }
 
 }  // namespace

@@ -9,8 +9,9 @@ namespace {
 Transformation keep_set(const Step& step, const Samples& samples) {
     const Index points = std::ssize(samples.axis);
     const std::string& set = step.word("set");
-    return {.columns = set == "shape" ? counting(samples.feature_count(), points)
-                                      : counting(set == "spectral" ? points : samples.x.cols())};
+    const Indices columns = set == "shape" ? counting(samples.feature_count(), points)
+                                           : counting(set == "spectral" ? points : samples.x.cols());
+    return {.columns = columns};
 }
 
 std::string object_to_set(const Step& step, const Samples& samples) {
