@@ -28,7 +28,7 @@ public:
 
 private:
     cv::Mat3f survey(const cv::Mat1b& sheet) const;
-    float weigh(cv::Vec3f departure) const;
+    float weigh(const cv::Vec3f& departure) const;
 
     Image image_;
     cv::Rect region_;
