@@ -184,7 +184,8 @@ Svg confusion_plot(const std::vector<std::string>& names,
                    const std::vector<std::vector<std::size_t>>& counts) {
     const double cell = std::min(36.0, height / static_cast<double>(names.size() + 1));
     const double left = width - cell * static_cast<double>(counts.front().size());
-    const bool short_names = std::ranges::all_of(names, [](const std::string& name) { return name.size() <= 2; });
+    const bool short_names =
+        std::ranges::all_of(names, [](const std::string& name) { return name.size() <= 2; });
     const double size = std::min(11.0, 0.62 * cell);
     std::string content;
     const auto write = [&](std::size_t row, std::size_t column, const std::string& words,
@@ -193,12 +194,16 @@ Svg confusion_plot(const std::vector<std::string>& names,
                         cell * (static_cast<double>(row) + 0.5) + size / 3, "middle", words, more);
     };
     for (std::size_t column = 0; column < counts.front().size(); ++column)
-        write(0, column, column == names.size() ? "?" : short_names ? names[column] : std::to_string(column + 1));
+        write(0, column,
+              column == names.size() ? "?"
+              : short_names          ? names[column]
+                                     : std::to_string(column + 1));
     for (std::size_t row = 0; row < names.size(); ++row) {
         const double top = cell * static_cast<double>(row + 1);
         const double total = std::accumulate(counts[row].begin(), counts[row].end(), 1e-9);
-        content += text(left - 4, top + cell / 2 + size / 3, "end",
-                        short_names ? names[row] : fmt::format("{} ({})", shortened(names[row], 14), row + 1));
+        content +=
+            text(left - 4, top + cell / 2 + size / 3, "end",
+                 short_names ? names[row] : fmt::format("{} ({})", shortened(names[row], 14), row + 1));
         for (std::size_t column = 0; column < counts[row].size(); ++column) {
             const double depth = std::sqrt(static_cast<double>(counts[row][column]) / total);
             content +=
