@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
 #include <model_generated.h>
@@ -10,10 +11,11 @@
 
 namespace albedo::predict {
 
-/// FlatBuffers leaves out an empty list.
+/// FlatBuffers leaves out an empty list. Its verifier lets a misaligned one pass, which counts as empty here.
 template <class T>
 std::span<const T> view(const flatbuffers::Vector<T>* list) {
-    return list ? std::span(list->data(), list->size()) : std::span<const T>();
+    const bool usable = list && reinterpret_cast<std::uintptr_t>(list->data()) % alignof(T) == 0;
+    return usable ? std::span(list->data(), list->size()) : std::span<const T>();
 }
 
 /// Whether `apply` stays within bounds for an input of this size. A `Join` is the runner's to do.
