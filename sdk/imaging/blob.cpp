@@ -7,6 +7,9 @@
 #include "imaging/shape.hpp"
 
 namespace albedo::imaging {
+
+// Seeds are already worked on in parallel, and OpenCV's own threads would only compete with ours.
+[[maybe_unused]] static const bool serial_opencv = (cv::setNumThreads(0), true);
 namespace {
 
 /// Anything smaller has no shape, and may be a defect of the sensor.
