@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
@@ -48,7 +49,8 @@ public:
 
     void finish() {
         unfinished_.wait();
-        if (failure_) std::rethrow_exception(failure_);
+        // Taken out, so that a late helper, which frees the loop, does not free the exception too.
+        if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
     }
 
 private:
