@@ -57,7 +57,10 @@ add_executable(runtime_test runtime/runtime_test.cpp)
 target_link_libraries(runtime_test PRIVATE albedo::predict Threads::Threads)
 target_compile_options(runtime_test PRIVATE -O0)
 
+add_subdirectory(bindings)
+add_subdirectory(console)
 add_subdirectory(networks)
+add_subdirectory(packages)
 
 foreach(program bench bench_models throughput)
     add_executable(${program} bench/${program}.cpp)
