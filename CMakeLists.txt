@@ -1,20 +1,23 @@
 cmake_minimum_required(VERSION 3.25)
-project(albedo VERSION 0.1.0 LANGUAGES C CXX)
+include(cmake/version.cmake)
+project(albedo VERSION ${ALBEDO_VERSION} LANGUAGES C CXX)
 
 option(ALBEDO_TESTS "Build the tests, the examples and the benchmark" OFF)
+option(ALBEDO_TOOLS "Build the albedo command" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+add_compile_options("$<$<CONFIG:>:-O3;-DNDEBUG>")  # Without a build type, it would be too slow to keep up with a camera.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     add_compile_options(-Wno-restrict)  # GCC 12 raises it falsely inside std::string.
 endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/install.cmake)
 include(cmake/module.cmake)
 
 add_subdirectory(core)
@@ -23,7 +26,13 @@ add_subdirectory(drivers)
 add_subdirectory(calibration)
 add_subdirectory(classification)
 add_subdirectory(sdk)
-add_subdirectory(apps)
+if(ALBEDO_TOOLS)
+    find_package(CLI11 2.1 REQUIRED)
+    add_subdirectory(apps)
+    file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    # CMake would pad a run path that is to be replaced with empty entries, which stand for the working folder.
+    set_target_properties(albedo PROPERTIES INSTALL_RPATH "$ORIGIN/${libraries};$ORIGIN/../lib" BUILD_WITH_INSTALL_RPATH ON)
+endif()
 add_subdirectory(bindings)
 if(ALBEDO_TESTS)
     enable_testing()

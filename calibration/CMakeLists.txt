@@ -3,4 +3,4 @@ albedo_module(calibration
             interferogram.cpp lattice.cpp lens.cpp performance.cpp plate_map.cpp scan_references.cpp
             spectrum_references.cpp strobe_response.cpp
     PUBLIC albedo_core
-    PRIVATE Eigen3::Eigen PkgConfig::highway plain::opencv_imgproc)
+    PRIVATE albedo_eigen PkgConfig::highway plain::opencv_imgproc)

@@ -1,7 +1,6 @@
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Boost 1.74 REQUIRED)
-find_package(CLI11 2.1 REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt 9 REQUIRED)
 find_package(HDF5 1.10.5 REQUIRED COMPONENTS C)
@@ -21,8 +20,9 @@ pkg_check_modules(pugixml REQUIRED IMPORTED_TARGET pugixml>=1.13)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip>=1.7)
 
 # Every user of Eigen must agree on this, since they share its templates.
-target_compile_definitions(Eigen3::Eigen INTERFACE EIGEN_USE_BLAS)
-target_link_libraries(Eigen3::Eigen INTERFACE PkgConfig::openblas)
+add_library(albedo_eigen INTERFACE)
+target_compile_definitions(albedo_eigen INTERFACE EIGEN_USE_BLAS)
+target_link_libraries(albedo_eigen INTERFACE Eigen3::Eigen PkgConfig::openblas)
 
 # libcsv and libsvm have no package file, and Debian's one for OpenCV comes only with all of its modules.
 function(albedo_find_plain library header)

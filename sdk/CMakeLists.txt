@@ -13,17 +13,8 @@ file(GLOB sources CONFIGURE_DEPENDS
 albedo_module(sdk
     SOURCES ${sources}
     PUBLIC albedo_calibration albedo_drivers albedo_formats albedo_imaging albedo_report albedo_train albedo_virtual
-    PRIVATE Boost::headers Eigen3::Eigen nlohmann_json::nlohmann_json PkgConfig::isal PkgConfig::toml ${CMAKE_DL_LIBS})
+    PRIVATE Boost::headers albedo_eigen nlohmann_json::nlohmann_json PkgConfig::isal PkgConfig::toml ${CMAKE_DL_LIBS})
 target_include_directories(albedo_sdk PUBLIC include PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS ALBEDO_VERSION="${PROJECT_VERSION}")
 
-set(ALBEDO_ONNXRUNTIME ${PROJECT_SOURCE_DIR}/build/onnxruntime/libonnxruntime.so.1
-    CACHE FILEPATH "Where ONNX Runtime is looked for first when a network is run")
-set_property(SOURCE backbones/network.cpp PROPERTY COMPILE_DEFINITIONS ALBEDO_ONNXRUNTIME_LIBRARY="${ALBEDO_ONNXRUNTIME}")
-
-# What programs link: all of the code, and the public headers alone.
-add_library(albedo_api INTERFACE)
-add_library(albedo::albedo ALIAS albedo_api)
-target_include_directories(albedo_api INTERFACE include)
-target_compile_features(albedo_api INTERFACE cxx_std_20)
-target_link_libraries(albedo_api INTERFACE albedo_types $<LINK_ONLY:albedo_sdk>)
+add_subdirectory(library)

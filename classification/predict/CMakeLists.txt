@@ -1,9 +1,11 @@
 # This folder also builds alone, for a device that needs nothing else of Albedo.
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
     cmake_minimum_required(VERSION 3.25)
-    project(albedo-predict LANGUAGES CXX)
+    include(../../cmake/version.cmake)
+    project(albedo-predict VERSION ${ALBEDO_VERSION} LANGUAGES CXX)
     set(CMAKE_CXX_STANDARD 20)
     set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+    include(../../cmake/install.cmake)
     include(../../cmake/module.cmake)
 endif()
 
@@ -31,8 +33,8 @@ endif()
 # What programs link: the C API alone.
 add_library(albedo_runtime SHARED $<TARGET_OBJECTS:albedo_predict>)
 add_library(albedo::predict ALIAS albedo_runtime)
-target_include_directories(albedo_runtime INTERFACE include)
+target_include_directories(albedo_runtime INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(albedo_runtime PRIVATE ${HIGHWAY_LIBRARY})
-set_target_properties(albedo_runtime PROPERTIES OUTPUT_NAME albedo-predict SOVERSION 0 LINKER_LANGUAGE CXX
-    PUBLIC_HEADER include/albedo/predict.h)
-install(TARGETS albedo_runtime PUBLIC_HEADER DESTINATION include/albedo)
+set_target_properties(albedo_runtime PROPERTIES OUTPUT_NAME albedo-predict EXPORT_NAME predict
+    VERSION ${PROJECT_VERSION} SOVERSION 0 LINKER_LANGUAGE CXX)
+albedo_install(predict albedo_runtime PKG_CONFIG albedo-predict DESCRIPTION "Runs Albedo's models, through a C API" HEADERS include)

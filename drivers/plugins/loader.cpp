@@ -20,9 +20,9 @@ std::vector<std::string> folders() {
     const char* listed = std::getenv("ALBEDO_PLUGIN_PATH");
     std::vector<std::string> all = split(listed ? listed : "", ':');
     std::erase(all, "");
-    std::error_code error;
-    if (const Path program = fs::read_symlink("/proc/self/exe", error); !error)
-        all.push_back((program.parent_path().parent_path() / "lib/albedo").string());
+    Dl_info library{};
+    if (dladdr(reinterpret_cast<void*>(&folders), &library))
+        all.push_back(Path(library.dli_fname).replace_filename("albedo").lexically_normal().string());
     return all;
 }
 

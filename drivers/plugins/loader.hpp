@@ -6,7 +6,7 @@
 
 namespace albedo::drivers {
 
-/// The .so files in the folders of $ALBEDO_PLUGIN_PATH, then in lib/albedo beside the program's own folder.
+/// The .so files in the folders of $ALBEDO_PLUGIN_PATH, then in the folder albedo beside this library.
 /// One that fails to load is listed with its problem, under its file's name. None is ever unloaded.
 std::vector<Driver> load_plugins();
 

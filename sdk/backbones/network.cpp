@@ -54,7 +54,7 @@ enum class Api {
 void* const* load_table() {
     setenv("ORT_DISABLE_TELEMETRY", "1", 1);
     const char* chosen = std::getenv("ALBEDO_ONNXRUNTIME");
-    void* library = dlopen(chosen ? chosen : ALBEDO_ONNXRUNTIME_LIBRARY, RTLD_NOW | RTLD_LOCAL);
+    void* library = dlopen(chosen ? chosen : "$ORIGIN/albedo/libonnxruntime.so.1", RTLD_NOW | RTLD_LOCAL);
     if (!library && !chosen) library = dlopen("libonnxruntime.so.1", RTLD_NOW | RTLD_LOCAL);
     using GetApi = void* const* (*)(std::uint32_t);
     const auto base =
@@ -62,8 +62,8 @@ void* const* load_table() {
     void* const* table = base ? (*base())(api_version) : nullptr;
     if (!table)
         fail(ErrorCode::file,
-             "networks need ONNX Runtime 1.{} or later; run ./dev backbones, or set ALBEDO_ONNXRUNTIME to "
-             "its library",
+             "networks need ONNX Runtime 1.{} or later; set ALBEDO_ONNXRUNTIME to its library, "
+             "install the Python package's extra 'onnx', or run ./dev backbones in a checkout",
              api_version);
     return table;
 }

@@ -1,0 +1,34 @@
+option(ALBEDO_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+# albedo_install(COMPONENT TARGET PKG_CONFIG name DESCRIPTION text HEADERS folder...)
+#
+# Installs a target as a component of find_package(albedo) and for pkg-config. Each component brings the package's own
+# files, so that it also works alone. Whatever is installed may be moved afterwards.
+function(albedo_install component target)
+    if(NOT ALBEDO_INSTALL)
+        return()
+    endif()
+    cmake_parse_arguments(arg "" "PKG_CONFIG;DESCRIPTION" "HEADERS" ${ARGN})
+    set(templates ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+    set(package ${CMAKE_INSTALL_LIBDIR}/cmake/albedo)
+    install(TARGETS ${target} EXPORT albedo-${component} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    install(EXPORT albedo-${component} NAMESPACE albedo:: FILE albedo-${component}-targets.cmake DESTINATION ${package})
+    list(TRANSFORM arg_HEADERS APPEND /albedo)
+    install(DIRECTORY ${arg_HEADERS} TYPE INCLUDE)
+
+    write_basic_package_version_file(albedo-config-version.cmake COMPATIBILITY SameMinorVersion)
+    install(FILES ${templates}/albedo-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/albedo-config-version.cmake DESTINATION ${package})
+
+    file(RELATIVE_PATH includes ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+    get_target_property(library ${target} OUTPUT_NAME)
+    if(library)
+        set(libs "-L\${libdir} -l${library}")
+    else()
+        set(libs "")
+    endif()
+    configure_file(${templates}/albedo.pc.in ${arg_PKG_CONFIG}.pc @ONLY)
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${arg_PKG_CONFIG}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+    install(FILES ${templates}/../LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/albedo)
+endfunction()

@@ -1,0 +1,1 @@
+set(ALBEDO_VERSION 0.1.0)
