@@ -15,7 +15,7 @@ from collections import defaultdict, deque
 import gi
 
 gi.require_version("UMockdev", "1.0")
-from gi.repository import UMockdev  # noqa: E402
+from gi.repository import GLib, UMockdev  # noqa: E402
 
 SUBMIT, DISCARD, REAP, CLAIM, RELEASE, CAPABILITIES = 0x8038550A, 0x550B, 0x4008550D, 0x8004550F, 0x80045510, 0x8004551A
 HARMLESS = {0x80045515, 0x5514, 0x80045505}  # Clear a halt, reset, set the configuration.
@@ -116,7 +116,11 @@ class Device(UMockdev.IoctlBase):
 
     def do_handle_ioctl(self, client):
         with self.lock:
-            error = self.handle(client, client.get_request())
+            try:
+                error = self.handle(client, client.get_request())
+            except GLib.Error:
+                # The program was killed within its request. A kernel then gives up its claim.
+                self.owner, error = None if self.owner == client else self.owner, errno.EIO
         client.complete(-1 if error else 0, error)
         return True
 
