@@ -1,75 +1,96 @@
-// The public API as SWIG sees it. No language package is built from it yet.
+// The public API for C#, Java and Python.
+//
+// SWIG reads this twice. With DESCRIBE it only lists the API, from which `generate` writes the names, the
+// comments and the containers of each language into generated.i.
+//
+// Values are immutable in every language, and only the collector frees a wrapped object. So no thread can
+// pull anything from under another.
 %module albedo
 
 %{
-#include "albedo/albedo.hpp"
+#include "support.hpp"
 %}
 
-%include <std_map.i>
-%include <std_string.i>
-%include <std_vector.i>
+%ignore albedo::Error;
+%ignore operator==;
+%ignore albedo::Table::append;
+%ignore albedo::Cube::Cube;
+%ignore albedo::Model::Model;
+%rename(in_unit) albedo::Axis::in;
+%rename(as_quantity) albedo::Table::as;
+%rename(compute_single_beam) albedo::single_beam;
+%nodefaultctor;
+%feature("valuewrapper");
 
+#ifndef DESCRIBE
 namespace std {
-%ignore runtime_error;
-class runtime_error {};
+typedef unsigned long size_t;
+typedef unsigned char uint8_t;
 }
 
-%rename(same_as) operator==;
+// Each language says how to raise the exception in flight, and how to leave a wrapper.
+%define GUARDED(STATEMENT...)
+    try {
+        STATEMENT;
+    } catch (...) {
+        RAISE(std::current_exception());
+    }
+%enddef
 
-%include "albedo/error.hpp"
-%include "albedo/version.hpp"
-%include "albedo/progress.hpp"
-%include "albedo/axis.hpp"
-%include "albedo/table.hpp"
-%include "albedo/cube.hpp"
-%include "albedo/seed.hpp"
-%include "albedo/checks.hpp"
-%include "albedo/geometry_fit.hpp"
-%include "albedo/geometry.hpp"
-%include "albedo/calibration.hpp"
-%include "albedo/qualification.hpp"
-%include "albedo/procedure.hpp"
-%include "albedo/history.hpp"
-%include "albedo/evaluation.hpp"
-%include "albedo/model.hpp"
-%include "albedo/capture.hpp"
-%include "albedo/backbone.hpp"
-%include "albedo/class_map.hpp"
-%include "albedo/lot.hpp"
-%include "albedo/stream.hpp"
-%include "albedo/instrument.hpp"
-%include "albedo/simulator.hpp"
-%include "albedo/run.hpp"
-%include "albedo/files.hpp"
-%include "albedo/reflectance.hpp"
-%include "albedo/drivers.hpp"
+%include "language.i"
 
-%template(BandGeometries) std::vector<albedo::BandGeometry>;
-%template(Backbones) std::vector<albedo::Backbone>;
-%template(ClassShares) std::vector<albedo::ClassShare>;
-%template(Cubes) std::vector<albedo::Cube>;
-%template(DotResiduals) std::vector<albedo::DotResidual>;
-%template(Figures) std::map<std::string, double>;
-%template(LightSetups) std::vector<albedo::LightSetup>;
-%template(HistoryEntries) std::vector<albedo::HistoryEntry>;
-%template(Standards) std::vector<albedo::Standard>;
-%template(TestResults) std::vector<albedo::TestResult>;
-%template(Blocks) std::vector<albedo::Block>;
-%template(CheckResults) std::vector<albedo::CheckResult>;
-%template(Devices) std::vector<albedo::DeviceInfo>;
-%template(Drivers) std::vector<albedo::DriverInfo>;
-%template(Spectra) std::vector<albedo::Spectrum>;
-%template(ClassFiguresList) std::vector<albedo::ClassFigures>;
-%template(Columns) std::vector<albedo::Column>;
-%template(Counts) std::vector<std::size_t>;
-%template(CountRows) std::vector<std::vector<std::size_t>>;
-%template(ComparedModels) std::vector<albedo::ComparedModel>;
-%template(Doubles) std::vector<double>;
-%template(Fields) std::map<std::string, std::string>;
-%template(Gaps) std::vector<albedo::Gap>;
-%template(Points) std::vector<albedo::Point>;
-%template(Polygons) std::vector<std::vector<albedo::Point>>;
-%template(PredictionList) std::vector<albedo::Prediction>;
-%template(Regions) std::vector<albedo::Region>;
-%template(Seeds) std::vector<albedo::Seed>;
-%template(Strings) std::vector<std::string>;
+// A call works on its own copy of the handle, so a close from another thread cannot disturb it.
+%define RELEASABLE(Class)
+%typemap(check, canthrow=1) const albedo::Class& (std::optional<albedo::Class> copy),
+                            const albedo::Class* self (std::optional<albedo::Class> copy) {
+    GUARDED($1 = &copy.emplace(albedo::bindings::held(*$1)))
+}
+%enddef
+RELEASABLE(Capture)
+RELEASABLE(Cube)
+
+%typemap(check, canthrow=1) const albedo::Table& { GUARDED($1->rows()) }
+%typemap(check, canthrow=1) const std::string& { GUARDED(albedo::bindings::check_text(*$1)) }
+
+%include "generated.i"
+#endif
+
+// What follows serves the hand-written layers, and is not public in any language.
+
+namespace albedo::bindings {
+class Monitor {
+public:
+    Monitor();
+    double share() const;
+    void cancel();
+};
+}
+
+%define WATCHED(Options, PROGRESS)
+%extend albedo::Options {
+    albedo::Options watched(const albedo::bindings::Monitor& monitor) const {
+        albedo::Options copy = *$self;
+        copy.PROGRESS = monitor.progress();
+        return copy;
+    }
+}
+%enddef
+WATCHED(CalibrationOptions, progress)
+WATCHED(CheckOptions, progress)
+WATCHED(ImageOptions, progress)
+WATCHED(QualificationOptions, calibration.progress)
+WATCHED(TrainOptions, progress)
+
+%extend albedo::Capture {
+    void release() { albedo::bindings::release(*$self); }
+    void fill(const albedo::Cube& target) const { albedo::bindings::fill(*$self, target); }
+}
+
+%extend albedo::Cube {
+    static albedo::Cube zeros(const albedo::CubeInfo& info) { return albedo::Cube(info); }
+    albedo::Cube shared() const { return *$self; }
+    std::size_t address() const { return reinterpret_cast<std::size_t>($self->values().data()); }
+    void release() { albedo::bindings::release(*$self); }
+}
+
+%include "albedo/albedo.hpp"

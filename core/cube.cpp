@@ -4,24 +4,32 @@
 #include <cmath>
 #include <utility>
 
-#include "core/buffer_pool.hpp"
+#include "core/cube_memory.hpp"
 #include "core/fail.hpp"
 #include "core/statistics.hpp"
 
 namespace albedo {
 namespace {
 
-std::size_t value_count(const CubeInfo& info) {
-    if (info.width <= 0 || info.height <= 0 || info.axis.size() == 0)
-        fail(ErrorCode::usage,
-             "a cube needs at least one pixel and one band, not {} x {} pixels and {} bands", info.width,
-             info.height, info.axis.size());
-    return Region{0, 0, info.width, info.height}.pixels() * info.axis.size();
-}
+thread_local CubeMemory callers_memory;
 
 }  // namespace
 
-Cube::Cube(const CubeInfo& info) : Cube(info, BufferPool(0).take<float>(value_count(info))) {
+void use_cube_memory(CubeMemory memory) {
+    callers_memory = std::move(memory);
+}
+
+std::shared_ptr<float> cube_memory(const CubeInfo& info, const BufferPool& pool) {
+    constexpr double most_values = 1e13;
+    if (info.width <= 0 || info.height <= 0 || info.axis.size() == 0 ||
+        static_cast<double>(info.axis.size()) * info.width * info.height > most_values)
+        fail(ErrorCode::usage, "a cube cannot have {} x {} pixels and {} bands", info.width, info.height,
+             info.axis.size());
+    const std::size_t count = Region{0, 0, info.width, info.height}.pixels() * info.axis.size();
+    return callers_memory ? callers_memory(count) : pool.take<float>(count);
+}
+
+Cube::Cube(const CubeInfo& info) : Cube(info, cube_memory(info)) {
     std::ranges::fill(values(), 0.0F);
 }
 

@@ -100,6 +100,12 @@ void Table::append(const Table& other) {
     notes.insert(notes.end(), other.notes.begin(), other.notes.end());
 }
 
+Table Table::joined(const std::vector<Table>& tables) {
+    Table result;
+    for (const Table& table : tables) result.append(table);
+    return result;
+}
+
 Table Table::resampled(const Axis& target) const {
     const Resampler resample(axis, target);
     Table result{columns, target, quantity, {}, notes};

@@ -1,4 +1,5 @@
 // Calibrates a head, trains a model on trays of known seeds, and classifies a new tray.
+#include <iomanip>
 #include <iostream>
 
 #include <albedo/albedo.hpp>
@@ -14,6 +15,7 @@ int main() try {
 
     // The calibration is stored, so it serves whoever opens the head next.
     head = albedo::Head::open("virtual:head?size=512&seed=2");
+    std::cout << std::fixed << std::setprecision(2);
     for (const albedo::Tray& tray : head.stream({.count = 1, .model = model}))
         for (const albedo::Seed& seed : tray.seeds())
             std::cout << seed.id << ' ' << seed.length << " mm " << seed.label << ' ' << seed.confidence

@@ -7,13 +7,14 @@
 #include <string>
 
 #include "albedo/instrument.hpp"
+#include "sdk/acquisition/closable.hpp"
 #include "sdk/acquisition/source.hpp"
 #include "sdk/acquisition/technique.hpp"
 
 namespace albedo {
 
 /// The state behind an `Instrument`: an open device, which one user at a time may lease.
-class Connection {
+class Connection final : public acquisition::Closable {
 public:
     explicit Connection(Source source);
 
@@ -61,7 +62,7 @@ public:
     void set_commissioned(bool passed) const;
 
     void cancel();
-    void close();
+    void close() override;
 
 private:
     Source source_;

@@ -26,8 +26,9 @@ Procedure stepped_through(Procedure procedure, const std::function<void(const Pr
 }  // namespace
 
 Instrument Instrument::open(const std::string& address, const OpenOptions& options) {
-    return concerning(address,
-                      [&] { return Instrument(std::make_shared<Connection>(Source(address, options))); });
+    return concerning(address, [&] {
+        return Instrument(acquisition::make_enrolled<Connection>(Source(address, options)));
+    });
 }
 
 Instrument Head::open(const std::string& address, const OpenOptions& options) {

@@ -6,11 +6,16 @@
 #include "core/fail.hpp"
 #include "drivers/open/server.hpp"
 #include "drivers/transports/sockets.hpp"
+#include "sdk/acquisition/closable.hpp"
 #include "sdk/acquisition/source.hpp"
 
 namespace albedo {
 
-struct Simulator::Impl {
+struct Simulator::Impl final : acquisition::Closable {
+    void close() override {
+        std::call_once(closed, [&] { server = {}; });
+    }
+
     int port = 0;
     std::once_flag closed;
     std::jthread server;
@@ -21,7 +26,7 @@ Simulator Simulator::listen(const std::string& address, int port) {
         Address parsed(address);
         const auto board = make_simulation(parsed);
         auto listener = std::make_unique<drivers::Listener>(port);
-        const auto impl = std::make_shared<Impl>();
+        const auto impl = acquisition::make_enrolled<Impl>();
         impl->port = listener->port();
         impl->server = std::jthread([board, door = std::move(listener)](const std::stop_token& stop) {
             while (!stop.stop_requested())
@@ -37,7 +42,7 @@ std::string Simulator::address() const {
 }
 
 void Simulator::close() {
-    std::call_once(impl_->closed, [&] { impl_->server = {}; });
+    impl_->close();
 }
 
 }  // namespace albedo

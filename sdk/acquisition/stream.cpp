@@ -37,7 +37,7 @@ Clock::duration duration_of(double seconds) {
 }
 
 /// Three stages, each on its thread. When one ends, those after it finish what they were given.
-class Stream::Impl {
+class Stream::Impl final : public acquisition::Closable {
 public:
     Impl(std::shared_ptr<Connection> connection, const StreamOptions& options)
         : connection_(std::move(connection)),
@@ -76,7 +76,7 @@ public:
 
     Impl(const Impl&) = delete;
     Impl& operator=(const Impl&) = delete;
-    ~Impl() { cancel(); }
+    ~Impl() override { cancel(); }
 
     bool ready(double timeout_s) {
         const std::lock_guard lock(reader_mutex_);
@@ -103,7 +103,7 @@ public:
 
     void cancel() { cancellation_.request_stop(); }
 
-    void close() {
+    void close() override {
         cancel();
         std::call_once(joined_, [&] { stages_.clear(); });
         throw_failure();
@@ -200,7 +200,7 @@ private:
 };
 
 Stream begin_stream(std::shared_ptr<Connection> connection, const StreamOptions& options) {
-    return Stream(std::make_shared<Stream::Impl>(std::move(connection), options));
+    return Stream(acquisition::make_enrolled<Stream::Impl>(std::move(connection), options));
 }
 
 bool Stream::has_next(double timeout_s) {

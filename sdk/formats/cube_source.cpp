@@ -4,7 +4,7 @@
 #include <limits>
 #include <numeric>
 
-#include "core/buffer_pool.hpp"
+#include "core/cube_memory.hpp"
 #include "core/parallel.hpp"
 
 namespace albedo::formats {
@@ -99,7 +99,7 @@ Cube CubeSource::load() const {
              "work "
              "in pieces",
              static_cast<double>(all.size()) * sizeof(float) / 1e9);
-    const auto buffer = BufferPool(0).take<float>(all.size());
+    const auto buffer = cube_memory(info);
     const std::span values(buffer.get(), all.size());
     fill(all, values);
     return {with_saturation(*this, highest_count > 0 ? highest_of(all, values) : 0), buffer};

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "core/buffer_pool.hpp"
+#include "core/cube_memory.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 
@@ -25,7 +25,7 @@ void Image::check(Region region) const {
 
 Cube Image::cube() const {
     static const BufferPool pool(1);
-    Cube result(info, pool.take<float>(bands() * frame().pixels()));
+    Cube result(info, cube_memory(info, pool));
     const std::vector<Region> pieces = strips(frame(), (info.height + 1) / 2);
     parallel_for(bands() * pieces.size(), [&](std::size_t index) {
         const std::size_t band = index / pieces.size();

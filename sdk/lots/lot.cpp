@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <set>
 
 #include "albedo/files.hpp"
@@ -48,6 +49,7 @@ struct Lot::Impl {
     std::set<std::string> warnings{};
     std::set<std::string> sources{};
     lots::Illustrations illustrations = lots::Illustrations();
+    std::recursive_mutex mutex{};
 
     void count(const Table& seeds) {
         warnings.insert(seeds.notes.begin(), seeds.notes.end());
@@ -134,7 +136,7 @@ const ClassShare& LotSummary::purity() const {
     return *found;
 }
 
-Lot::Lot(const LotOptions& options) : impl_(std::make_shared<Impl>(Impl{options})) {
+Lot::Lot(const LotOptions& options) : impl_(new Impl{options}) {
     if (!(options.limit >= 0 && options.limit < 1))
         fail(ErrorCode::usage, "a limit of purity must lie between 0 and 100%, and not at {:g}%",
              100 * options.limit);
@@ -153,6 +155,7 @@ Lot::Lot(const LotOptions& options) : impl_(std::make_shared<Impl>(Impl{options}
 }
 
 void Lot::add(const Capture& capture, bool classified) {
+    const std::lock_guard lock(impl_->mutex);
     const LotOptions& options = impl_->options;
     const Capture labelled =
         classified || options.model.empty() ? capture : capture.classified(options.model, {options.resample});
@@ -169,6 +172,7 @@ void Lot::add(const Capture& capture, bool classified) {
 }
 
 void Lot::add_table(const Table& seeds) {
+    const std::lock_guard lock(impl_->mutex);
     const LotOptions& options = impl_->options;
     impl_->count(options.model.empty() || seeds.rows() == 0
                      ? seeds
@@ -176,6 +180,7 @@ void Lot::add_table(const Table& seeds) {
 }
 
 void Lot::add_file(const std::string& path) {
+    const std::lock_guard lock(impl_->mutex);
     const auto run = Run::exists(path) ? std::optional(Run::open(path)) : std::nullopt;
     if (!impl_->sources.insert(run ? run->info().id : std::filesystem::weakly_canonical(path).string())
              .second)
@@ -193,6 +198,7 @@ void Lot::add_file(const std::string& path) {
 }
 
 Decision Lot::decision() const {
+    const std::lock_guard lock(impl_->mutex);
     const LotOptions& options = impl_->options;
     if (options.limit == 0) return Decision::open;
     const std::vector<std::string> classes = impl_->classes();
@@ -201,6 +207,7 @@ Decision Lot::decision() const {
 }
 
 LotSummary Lot::summary() const {
+    const std::lock_guard lock(impl_->mutex);
     LotSummary lot = impl_->totals;
     const std::vector<std::string> classes = impl_->classes();
     check_target(impl_->options.target, classes);
@@ -229,6 +236,7 @@ LotSummary Lot::summary() const {
 }
 
 void Lot::write_report(const std::string& path, bool overwrite) const {
+    const std::lock_guard lock(impl_->mutex);
     const std::string extension = lower(Path(path).extension().string());
     if (extension == ".csv") return write_table(lots::lot_table(summary()), path, overwrite);
     if (extension == ".json") return write_file(path, lot_json(summary()), overwrite);

@@ -76,8 +76,19 @@ Capture Capture::classified(const Model& model, const PredictOptions& options) c
     return Capture(std::move(data));
 }
 
+std::size_t Capture::raw_bytes() const {
+    if (data_->scans) return data_->scans->counts.size() * sizeof(double);
+    if (!data_->image) return 0;
+    return data_->image->bands() * data_->image->frame().pixels() *
+           (data_->counts ? sizeof(std::uint16_t) : sizeof(float));
+}
+
 bool Capture::has_image() const {
     return data_->image.has_value();
+}
+
+CubeInfo Capture::cube_info() const {
+    return data_->view().info;
 }
 
 Cube Capture::cube() const {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "calibration/correction.hpp"
-#include "core/buffer_pool.hpp"
+#include "core/cube_memory.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/statistics.hpp"
@@ -127,7 +127,7 @@ CubeSource corrected(const CubeSource& sample, const CubeSource& white, const Cu
 Cube reflectance(const Cube& raw, const Cube& white, const Cube& dark, const ReflectanceOptions& options) {
     const CubeSource source =
         corrected(CubeSource::of(raw), CubeSource::of(white), CubeSource::of(dark), options);
-    Cube result(source.info, BufferPool(0).take<float>(raw.values().size()));
+    Cube result(source.info, cube_memory(source.info));
     for (const Piece& piece : source.pieces())
         source.fill(piece, result.values().subspan(piece.first_band * piece.pixels(), piece.size()));
     return result;

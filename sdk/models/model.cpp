@@ -83,6 +83,14 @@ void Model::save(const std::string& path, bool overwrite) const {
     write_file(path, impl().file, overwrite);
 }
 
+std::vector<std::uint8_t> Model::bytes() const {
+    return {impl().file.begin(), impl().file.end()};
+}
+
+Model Model::from_bytes(const std::vector<std::uint8_t>& bytes) {
+    return Model(std::string(bytes.begin(), bytes.end()));
+}
+
 const ModelInfo& Model::info() const {
     return impl().info;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <span>
@@ -51,11 +52,23 @@ public:
     std::span<float> band(std::size_t index) const {
         return values().subspan(index * frame().pixels(), frame().pixels());
     }
+
+    /// The owner of the values.
+    const std::shared_ptr<float>& memory() const { return values_; }
 #endif
 
 private:
     CubeInfo info_;
     std::shared_ptr<float> values_;
 };
+
+#ifndef SWIG
+/// Gives room for so many values.
+using CubeMemory = std::function<std::shared_ptr<float>(std::size_t)>;
+
+/// From now on, cubes that are made by this thread's calls lie in the caller's memory. An empty function ends
+/// that.
+void use_cube_memory(CubeMemory memory);
+#endif
 
 }  // namespace albedo

@@ -40,6 +40,9 @@ struct Table {
     /// Adds the rows of a table with the same axis and quantity. A column that one lacks gets empty cells.
     void append(const Table& other);
 
+    /// The rows of all, as by `append`.
+    static Table joined(const std::vector<Table>& tables);
+
     /// The spectra at other points, by cubic interpolation. Never extrapolates.
     Table resampled(const Axis& target) const;
 

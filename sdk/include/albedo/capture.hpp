@@ -53,8 +53,14 @@ public:
     /// With each seed labelled by the model.
     Capture classified(const Model& model, const PredictOptions& options = {}) const;
 
+    /// About how much memory its raw data take, in bytes.
+    std::size_t raw_bytes() const;
+
     /// A spectrometer's capture has no image, and the calls below refuse it.
     bool has_image() const;
+
+    /// What `cube` would give, without computing it.
+    CubeInfo cube_info() const;
 
     /// The undistorted reflectance, computed on each call.
     Cube cube() const;

@@ -86,4 +86,8 @@ struct Spectrometer {
     static Instrument open(const std::string& address, const OpenOptions& options = {});
 };
 
+/// Closes every stream, instrument and simulator of the process, as before an exit, and then throws the first
+/// failure.
+void close_all();
+
 }  // namespace albedo

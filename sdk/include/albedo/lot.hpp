@@ -71,7 +71,7 @@ struct LotSummary {
     std::string verdict() const;
 };
 
-/// Gathers the seeds of a sample, and tells what they say of the lot. For one thread at a time.
+/// Gathers the seeds of a sample, and tells what they say of the lot.
 class Lot {
 public:
     explicit Lot(const LotOptions& options);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -136,6 +137,10 @@ public:
     static Model train(const Table& table, const TrainOptions& options = {});
     static Model load(const std::string& path);
     void save(const std::string& path, bool overwrite = false) const;
+
+    /// What `save` writes, for a database or for another process.
+    std::vector<std::uint8_t> bytes() const;
+    static Model from_bytes(const std::vector<std::uint8_t>& bytes);
 
     bool empty() const { return !impl_; }
     const ModelInfo& info() const;
