@@ -1,4 +1,3 @@
-#include <cmath>
 #include <filesystem>
 
 #include <fmt/core.h>
@@ -46,20 +45,6 @@ void add_certificate(Result& result, const std::string& stored, const std::strin
     result.text += "\nThe certificate is " + (copy.empty() ? stored : copy);
 }
 
-Result describe(const albedo::LightSetup& setup) {
-    Result result{{{"name", setup.name}, {"bands", Json::array()}},
-                  setup.name + "\n    nm  strobe us  light  range filled"};
-    for (std::size_t band = 0; band < setup.axis.size(); ++band) {
-        result.json["bands"].push_back({{"wavelength_nm", setup.axis.values[band]},
-                                        {"pulse_us", setup.pulses_us[band]},
-                                        {"gain", setup.gains[band]},
-                                        {"fill", setup.fill[band]}});
-        result.text += fmt::format("\n{:6g} {:10g} {:5.1f}x {:12.0f}%", setup.axis.values[band],
-                                   setup.pulses_us[band], setup.gains[band], 100 * setup.fill[band]);
-    }
-    return result;
-}
-
 void references_options(CommandLine& line, CLI::App& to) {
     line.device(to);
     to.add_flag("--yes", line.with.yes, "Do not wait for the operator");
@@ -102,30 +87,8 @@ Result calibrate(const Arguments& arguments) {
     albedo::Procedure procedure = instrument.begin_calibration(options);
     step_through(procedure, arguments.yes);
 
-    const albedo::CalibrationInfo info = procedure.result();
-    Result result{{{"passed", true},
-                   {"id", info.id},
-                   {"serial", info.serial},
-                   {"simulated", instrument.info().simulated},
-                   {"path", info.path},
-                   {"expires", info.expires},
-                   {"reference_basis", info.reference_basis},
-                   {"invalid", info.invalid}},
-                  fmt::format("{} is calibrated for {:.3g} hours; its reflectance is {}.", info.serial,
-                              (info.expires - info.time) / 3600, info.reference_basis)};
-    if (instrument.info().kind == albedo::InstrumentKind::head) {
-        result.json.update({{"mm_per_pixel", info.mm_per_pixel},
-                            {"residual_px", info.residual_px},
-                            {"mended", info.mended}});
-        result.text += fmt::format("\nA pixel is {:.4g} mm, and the dots fit within {:.3f} px.",
-                                   info.mm_per_pixel, info.residual_px);
-    }
-    if (const std::string identity = instrument.info().band_identity; !identity.empty()) {
-        result.json["band_identity"] = identity;
-        result.text += fmt::format("\nBand identity is {}.{}", identity,
-                                   identity == "verified" ? "" : " Verify it with --tile.");
-    }
-    add_certificate(result, info.certificate, arguments.report);
+    Result result = describe_calibration(procedure.result(), instrument.info());
+    add_certificate(result, procedure.result().certificate, arguments.report);
     return result;
 }
 
@@ -140,27 +103,7 @@ Result qualify(const Arguments& arguments) {
     step_through(procedure, arguments.yes);
 
     const albedo::Qualification record = procedure.qualification();
-    Result result{{{"passed", record.passed},
-                   {"id", record.id},
-                   {"serial", record.serial},
-                   {"simulated", instrument.info().simulated}},
-                  "",
-                  record.passed};
-    for (const albedo::TestResult& test : record.tests) {
-        result.json["tests"].push_back({{"name", test.name},
-                                        {"status", status_name(test.status)},
-                                        {"passed", test.status == albedo::CheckStatus::skipped
-                                                       ? Json()
-                                                       : Json(test.status == albedo::CheckStatus::passed)},
-                                        {"value", test.value},
-                                        {"min", test.min},
-                                        {"max", test.max},
-                                        {"detail", test.detail}});
-        result.text +=
-            fmt::format("{:8}{:30}{:>11}  {}\n", status_name(test.status), test.name,
-                        std::isnan(test.value) ? "" : fmt::format("{:.4g}", test.value), test.detail);
-    }
-    result.text += fmt::format("{} has {}.", record.serial, record.passed ? "passed" : "failed");
+    Result result = describe_qualification(record, instrument.info());
     if (options.correct_axis) result.text += " Its axis is corrected from the next calibration on.";
     add_certificate(result, record.certificate, arguments.report);
     return result;
@@ -176,11 +119,11 @@ Result light_setup(const Arguments& arguments) {
         if (std::ranges::min(setup.fill) < 0.7)
             say("Note: some bands have the longest strobe that was calibrated. Unless that is the LED's "
                 "limit, calibrate with more --frames, or with a lighter dark plate.");
-        return describe(setup);
+        return describe_light_setup(setup);
     }
     Result all{{{"light_setups", Json::array()}}};
     for (const albedo::LightSetup& setup : head.light_setups()) {
-        const Result one = describe(setup);
+        const Result one = describe_light_setup(setup);
         all.json["light_setups"].push_back(one.json);
         all.text += one.text + '\n';
     }
@@ -194,28 +137,7 @@ Result history(const Arguments& arguments) {
         (arguments.address.find(':') != std::string::npos || arguments.address.ends_with(".toml")))
         records = albedo::history(albedo::Instrument::open(arguments.address).info().serial);
     if (!arguments.report.empty()) albedo::write_history_report(records, arguments.report, arguments.force);
-    Result result{
-        {{"records", Json::array()}},
-        records.empty() ? "Nothing is on record." : "The white is given against each instrument's first."};
-    std::map<std::string, double> first_white;
-    for (const albedo::HistoryEntry& record : records) {
-        Json& entry = result.json["records"].emplace_back(Json{{"kind", record.kind},
-                                                               {"id", record.id},
-                                                               {"serial", record.serial},
-                                                               {"time", record.time},
-                                                               {"passed", record.passed},
-                                                               {"figures", record.figures},
-                                                               {"certificate", record.certificate}});
-        result.text += fmt::format("\n{}  {}  {:13}  {}", record.serial, record.date, record.kind,
-                                   record.passed ? "passed" : "failed");
-        if (const auto white = record.figures.find("white_level"); white != record.figures.end()) {
-            const double drift =
-                100 * (white->second / first_white.emplace(record.serial, white->second).first->second - 1);
-            entry["white_drift_percent"] = drift;
-            result.text += fmt::format("  white {:+.2f}%", drift);
-        }
-    }
-    return result;
+    return describe_history(records);
 }
 
 Result geometry(const Arguments& arguments) {

@@ -6,9 +6,10 @@ CommandLine::CommandLine() {
     app.set_version_flag("--version", "albedo " + albedo::version());
     app.require_subcommand(1);
     app.add_flag("--json", with.json, "Print one JSON object");
-    for (const auto declare : {declare_calibration_commands, declare_instrument_commands,
-                               declare_driver_commands, declare_file_commands, declare_seed_commands,
-                               declare_image_commands, declare_model_commands, declare_lot_commands})
+    for (const auto declare :
+         {declare_calibration_commands, declare_instrument_commands, declare_driver_commands,
+          declare_file_commands, declare_seed_commands, declare_image_commands, declare_model_commands,
+          declare_lot_commands, declare_console_command})
         declare(*this);
 }
 

@@ -67,6 +67,7 @@ auto about(const std::string& path, Job job) {
 
 void declare_calibration_commands(CommandLine& line);
 void declare_instrument_commands(CommandLine& line);
+void declare_console_command(CommandLine& line);
 void declare_driver_commands(CommandLine& line);
 void declare_file_commands(CommandLine& line);
 void declare_seed_commands(CommandLine& line);

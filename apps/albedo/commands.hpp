@@ -5,20 +5,9 @@
 #include <string>
 #include <vector>
 
-#include <nlohmann/json.hpp>
-
-#include "albedo/albedo.hpp"
+#include "results/results.hpp"
 
 namespace cli {
-
-using Json = nlohmann::ordered_json;
-
-/// What a command prints: one or the other.
-struct Result {  // NOLINT(bugprone-exception-escape): the JSON library's destructor allocates
-    Json json;
-    std::string text;
-    bool passed = true;
-};
 
 /// Each command reads those that it declares.
 struct Arguments {
@@ -66,9 +55,7 @@ struct Arguments {
 
 Result demo(const Arguments& arguments);
 
-const char* status_name(albedo::CheckStatus status);
 albedo::Certificates certificates_of(const Arguments& arguments);
-Result describe_model(const albedo::ModelInfo& model);
 
 /// How often each label occurs.
 struct LabelCounts {
@@ -79,14 +66,10 @@ struct LabelCounts {
 };
 
 albedo::LotOptions lot_options(const Arguments& arguments, const albedo::Model& model);
-Result describe_lot(const albedo::LotSummary& lot);
 
 /// With the features that the model needs or, without one, that the arguments ask for.
 albedo::Table read_images(const Arguments& arguments, const std::vector<std::string>& paths,
                           const albedo::Model& model);
-
-/// Adds the state of a run, and its gaps.
-void add_run_state(Result& result, const albedo::RunInfo& run);
 
 void print(const Result& result, bool as_json);
 

@@ -1,5 +1,3 @@
-#include <array>
-
 #include <fmt/core.h>
 
 #include "command_line.hpp"
@@ -9,18 +7,7 @@ namespace cli {
 
 Result devices(const Arguments& arguments) {
     if (arguments.wait_s > 0) albedo::wait_for_device_change(arguments.wait_s);
-    Result result{{{"devices", Json::array()}}};
-    for (const albedo::DeviceInfo& device : albedo::list_devices()) {
-        result.json["devices"].push_back({{"address", device.address},
-                                          {"model", device.model},
-                                          {"accessible", device.problem.empty()},
-                                          {"problem", device.problem}});
-        result.text += fmt::format("{:<20} {}{}{}\n", device.address, device.model,
-                                   device.problem.empty() ? "" : ": ", device.problem);
-    }
-    result.text += fmt::format("{} on USB. Those on a network or a serial port are not looked for.",
-                               result.json["devices"].size());
-    return result;
+    return describe_devices(albedo::list_devices());
 }
 
 Result drivers(const Arguments& /*arguments*/) {
@@ -37,10 +24,6 @@ Result drivers(const Arguments& /*arguments*/) {
                                        : fmt::format("{} failed to load: {}", driver.plugin, driver.problem));
     }
     return result;
-}
-
-const char* status_name(albedo::CheckStatus status) {
-    return std::array{"passed", "failed", "skipped"}.at(static_cast<std::size_t>(status));
 }
 
 Result check_driver(const Arguments& arguments) {

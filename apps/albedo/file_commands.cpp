@@ -8,19 +8,6 @@
 namespace cli {
 namespace {
 
-void add_run(Result& result, const albedo::RunInfo& run) {
-    result.json.update({{"id", run.id},
-                        {"serial", run.serial},
-                        {"simulated", run.simulated},
-                        {"fields", run.fields},
-                        {"captures", run.captures},
-                        {"seeds", run.seeds},
-                        {"missed_triggers", run.missed_triggers}});
-    result.text += fmt::format("\nRun {} has {} captures from {}.", run.id, run.captures, run.serial);
-    for (const auto& [name, value] : run.fields) result.text += fmt::format("\n{} = {}", name, value);
-    add_run_state(result, run);
-}
-
 Json axis_json(const albedo::Axis& axis, albedo::Quantity quantity) {
     Json json{{"axis_unit", unit_name(axis.unit)}, {"quantity", quantity_name(quantity)}};
     if (axis.size() > 0) json["axis_range"] = {axis.values.front(), axis.values.back()};
@@ -28,24 +15,6 @@ Json axis_json(const albedo::Axis& axis, albedo::Quantity quantity) {
 }
 
 }  // namespace
-
-void add_run_state(Result& result, const albedo::RunInfo& run) {
-    result.json.update({{"state", run.state},
-                        {"complete", run.state == "complete"},
-                        {"planned", run.planned},
-                        {"failure", run.failure},
-                        {"gaps", Json::array()}});
-    for (const albedo::Gap& gap : run.gaps) {
-        result.json["gaps"].push_back({{"capture", gap.capture}, {"time", gap.time}, {"cause", gap.cause}});
-        result.text +=
-            fmt::format("\nGap before capture {}, until {}: {}.", gap.capture, gap.time, gap.cause);
-    }
-    if (run.state == "running") result.text += "\nIt is being measured.";
-    if (run.state == "interrupted")
-        result.text += fmt::format("\nIt was interrupted{}{}. Go on with measure --resume.",
-                                   run.planned > 0 ? fmt::format(" short of {} captures", run.planned) : "",
-                                   run.failure.empty() ? "" : ": " + run.failure);
-}
 
 Result reflectance(const Arguments& arguments) {
     albedo::check_output(arguments.out, arguments.force);
@@ -97,6 +66,7 @@ Result info(const Arguments& arguments, bool with_parameters) {
     if (file.kind == "run") add_run(result, albedo::Run::open(arguments.input).info());
     if (file.kind == "model") {
         const Result model = describe_model(albedo::Model::load(arguments.input).info());
+        result.notes = model.notes;
         result.json.update(model.json);
         result.text += '\n' + model.text;
     }

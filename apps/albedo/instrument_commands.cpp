@@ -1,6 +1,3 @@
-#include <chrono>
-#include <thread>
-
 #include <fmt/core.h>
 
 #include "command_line.hpp"
@@ -44,26 +41,6 @@ bool more_captures(albedo::Stream& stream) {
     return stream.has_next();
 }
 
-void remark_on(const albedo::Capture& capture) {
-    const albedo::CaptureInfo& info = capture.info();
-    const auto remark = [&](bool applies, const std::string& text) {
-        if (applies) say(fmt::format("Capture {} {}.", info.number, text));
-    };
-    const auto moved = std::ranges::count(capture.seeds(), true, &albedo::Seed::moved);
-    remark(!watched(), "is saved");
-    remark(info.reopenings > 0, "came after the device was lost and found again");
-    remark(moved > 0, fmt::format("has {} seeds that moved, which have no spectrum", moved));
-    remark(info.rejected_objects > 0,
-           fmt::format("has {} objects of no seed's size or shape", info.rejected_objects));
-    remark(info.empty, "is empty");
-    remark(info.unchanged, "looks like the one before it");
-    remark(info.retries > 0, "had to be repeated");
-    remark(info.missed_triggers > 0,
-           fmt::format("came after {} triggers that gave none", info.missed_triggers));
-    remark(info.edge_objects > 0,
-           fmt::format("has {} objects on its edge, which were not measured", info.edge_objects));
-}
-
 }  // namespace
 
 Result measure(const Arguments& arguments) {
@@ -88,7 +65,8 @@ Result measure(const Arguments& arguments) {
             show_progress("Measuring", static_cast<double>(saved) / static_cast<double>(options.count));
         if (!more_captures(stream)) break;
         const albedo::Capture capture = stream.next();
-        remark_on(capture);
+        if (!watched()) say(fmt::format("Capture {} is saved.", capture.info().number));
+        for (const std::string& remark : remarks_on(capture)) say(remark);
         if (!options.model.empty()) labels.add(capture.table().column("predicted").cells);
         if (lot) lot->add(capture, true);
     }
@@ -109,6 +87,7 @@ Result measure(const Arguments& arguments) {
     if (!options.model.empty()) labels.report(result);
     if (lot) {
         const Result purity = describe_lot(lot->summary());
+        result.notes = purity.notes;
         result.json["lot"] = purity.json;
         result.text += '\n' + purity.text;
         if (arguments.limit > 0) result.passed = purity.passed;
@@ -122,7 +101,7 @@ Result simulate(const Arguments& arguments) {
     print({{{"address", simulator.address()}},
            fmt::format("Serving {} at {} until Ctrl-C.", arguments.address, simulator.address())},
           arguments.json);
-    while (!interrupted()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    wait_for_interrupt();
     return {};
 }
 

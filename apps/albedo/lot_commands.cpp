@@ -1,7 +1,4 @@
-#include <fmt/format.h>
-
 #include "command_line.hpp"
-#include "terminal.hpp"
 
 namespace cli {
 namespace {
@@ -20,20 +17,6 @@ Result report(const Arguments& arguments, const std::vector<std::string>& output
 
 albedo::LotOptions lot_options(const Arguments& arguments, const albedo::Model& model) {
     return {model, arguments.target, arguments.limit, arguments.resample, arguments.model};
-}
-
-Result describe_lot(const albedo::LotSummary& lot) {
-    constexpr auto line = "\n{:>8}  {:<27} {:<27} {}";
-    Result result{Json::parse(albedo::lot_json(lot)),
-                  fmt::format("{} {}seeds were classified.", lot.seeds, lot.simulated ? "simulated " : "") +
-                      fmt::format(line, "seeds", "raw share (95% interval)", "corrected", "class"),
-                  lot.limit == 0 || lot.decision == albedo::Decision::above};
-    for (const albedo::ClassShare& each : lot.classes)
-        result.text +=
-            fmt::format(line, each.count, each.raw.describe(), each.corrected.describe(), each.name);
-    if (lot.limit > 0) result.text += '\n' + lot.verdict();
-    say_notes(lot.notes);
-    return result;
 }
 
 void CommandLine::purity(CLI::App& to, const std::string& limit_name, const std::string& help) {

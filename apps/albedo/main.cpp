@@ -12,7 +12,7 @@ constexpr int wrong_usage = 2;
 
 int report_failure(albedo::ErrorCode code, const std::string& message, bool as_json) {
     say("albedo: " + message);
-    if (as_json) print({{{"passed", false}, {"error", {{"code", code}, {"message", message}}}}}, true);
+    if (as_json) print({failure_json(code, message)}, true);
     return code == albedo::ErrorCode::usage ? wrong_usage : failure;
 }
 
@@ -40,10 +40,9 @@ int run(std::span<char*> words) {
 }  // namespace
 
 void print(const Result& result, bool as_json) {
+    say_notes(result.notes);
     clear_progress();
-    std::puts(
-        (as_json ? result.json.dump(-1, ' ', false, Json::error_handler_t::replace) : printable(result.text))
-            .c_str());
+    std::puts((as_json ? text_of(result.json) : printable(result.text)).c_str());
     std::fflush(stdout);
 }
 

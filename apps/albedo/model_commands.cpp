@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "command_line.hpp"
-#include "model_results.hpp"
 #include "terminal.hpp"
 
 namespace cli {

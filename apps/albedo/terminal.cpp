@@ -4,6 +4,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <thread>
 
 #include <fmt/core.h>
 #include <poll.h>
@@ -65,6 +66,10 @@ void catch_interrupts() {
 
 bool interrupted() {
     return interrupt_came;
+}
+
+void wait_for_interrupt() {
+    while (!interrupted()) std::this_thread::sleep_for(std::chrono::milliseconds(50));
 }
 
 bool wait_for_enter(const std::string& instruction) {

@@ -27,6 +27,7 @@ albedo::Progress progress_bar(const std::string& title);
 /// From now on the first Ctrl-C, or request to terminate, only sets `interrupted`.
 void catch_interrupts();
 bool interrupted();
+void wait_for_interrupt();
 
 /// False if the operator interrupts or the input ends.
 bool wait_for_enter(const std::string& instruction);

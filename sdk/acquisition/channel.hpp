@@ -22,6 +22,20 @@ public:
         changed_.notify_all();
     }
 
+    /// Drops what was waiting.
+    void replace(T item) {
+        const std::lock_guard lock(mutex_);
+        items_.clear();
+        items_.push_back(std::move(item));
+        changed_.notify_all();
+    }
+
+    /// Whether it has an item by `end`.
+    bool await(Clock::time_point end) {
+        std::unique_lock lock(mutex_);
+        return changed_.wait_until(lock, end, [&] { return !items_.empty(); });
+    }
+
     /// Says that nothing more will come.
     void close() {
         const std::lock_guard lock(mutex_);

@@ -82,6 +82,19 @@ CalibrationInfo Instrument::calibration() {
     return concerning(info().serial, [&] { return Connection::Lease(connection_).summary().info; });
 }
 
+CalibrationStatus Instrument::calibration_status() {
+    const std::string serial = info().serial;
+    return concerning(serial, [&] {
+        const double celsius = Connection::Lease(connection_).temperature_celsius();
+        try {
+            return storage::find_calibration(serial, connection_->settings()).status(celsius);
+        } catch (const Error& error) {
+            if (error.code() != ErrorCode::calibration) throw;
+            return CalibrationStatus{CalibrationState::missing, error.what()};
+        }
+    });
+}
+
 Stream Instrument::stream(const StreamOptions& options) {
     return concerning(info().serial, [&] { return begin_stream(connection_, options); });
 }

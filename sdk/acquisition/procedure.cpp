@@ -2,6 +2,7 @@
 
 #include "core/fail.hpp"
 #include "sdk/acquisition/calibrator.hpp"
+#include "sdk/acquisition/live_view.hpp"
 
 namespace albedo {
 namespace {
@@ -44,6 +45,21 @@ bool Procedure::done() const {
 Prompt Procedure::prompt() const {
     if (done()) fail(ErrorCode::usage, "the procedure has no more steps");
     return impl_->prompts.at(impl_->step);
+}
+
+std::vector<Prompt> Procedure::prompts() const {
+    return impl_->prompts;
+}
+
+LiveView Procedure::look(int band) {
+    return concerning(impl_->connection->info().serial, [&] {
+        const Connection::Lease lease(impl_->connection);
+        const std::stop_token cancel = lease.cancellation().get_token();
+        // One of the instrument's own references may still stand before the operator's.
+        if (const Prompt next = prompt(); next.needs_operator)
+            acquisition::present(lease.rig(), next.reference, cancel);
+        return acquisition::live_view(lease.rig(), band, cancel);
+    });
 }
 
 void Procedure::proceed() {

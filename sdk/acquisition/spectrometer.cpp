@@ -60,12 +60,6 @@ void compare_with(const Calibration& last, const calibration::Scans& white) {
              100 * spread);
 }
 
-/// An interrupted dark step may have left the lamp off.
-void light_lamp(Rig& rig) {
-    drivers::Spectrometer& spectrometer = *rig.device().spectrometer();
-    if (spectrometer.optics().lamp_switch) spectrometer.switch_lamp(true, Rig::reply_deadline());
-}
-
 class ScanReferencing final : public Referencing {
 public:
     ScanReferencing(drivers::Description description, const drivers::Optics& optics,
@@ -197,6 +191,11 @@ private:
 };
 
 }  // namespace
+
+void light_lamp(Rig& rig) {
+    drivers::Spectrometer& spectrometer = *rig.device().spectrometer();
+    if (spectrometer.optics().lamp_switch) spectrometer.switch_lamp(true, Rig::reply_deadline());
+}
 
 calibration::Scans reference_scans(Rig& rig, const CalibrationOptions& options,
                                    const std::stop_token& cancel) {

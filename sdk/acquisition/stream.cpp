@@ -96,6 +96,11 @@ public:
         return std::exchange(front_, std::nullopt);
     }
 
+    Channel<Capture>& previews() {
+        if (!options_.previews) fail(ErrorCode::usage, "the stream was opened without previews");
+        return previews_;
+    }
+
     void trigger() {
         if (mode_ != Trigger::manual) fail(ErrorCode::usage, "only a manual stream can be triggered");
         triggers_.push({});
@@ -150,9 +155,12 @@ private:
     }
 
     void process_all() {
-        while (auto capture = acquired_.pop())
-            processed_.push(concerning(fmt::format("capture {}", capture->info.number),
-                                       [&] { return processor_(std::move(*capture)); }));
+        while (auto raw = acquired_.pop()) {
+            Capture capture = concerning(fmt::format("capture {}", raw->info.number),
+                                         [&] { return processor_(std::move(*raw)); });
+            if (options_.previews) previews_.replace(capture);
+            processed_.push(std::move(capture));
+        }
     }
 
     /// Kernels share a segment: those that are waiting and, when nobody is kept waiting for it, a second's
@@ -189,6 +197,7 @@ private:
     Channel<CaptureData> acquired_;
     Channel<Capture> processed_;
     Channel<Capture> finished_;
+    Channel<Capture> previews_;
 
     std::recursive_mutex reader_mutex_;
     std::optional<Capture> front_;
@@ -215,6 +224,16 @@ Capture Stream::next(double timeout_s) {
 
 bool Stream::ready(double timeout_s) {
     return impl_->ready(timeout_s);
+}
+
+bool Stream::has_preview(double timeout_s) {
+    return impl_->previews().await(Clock::now() + duration_of(timeout_s));
+}
+
+Capture Stream::preview() {
+    const auto capture = impl_->previews().pop_until(Clock::now());
+    if (!capture) fail(ErrorCode::usage, "the stream has no preview; wait for one with has_preview()");
+    return *capture;
 }
 
 void Stream::trigger() {

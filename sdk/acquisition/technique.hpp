@@ -35,6 +35,9 @@ std::unique_ptr<Referencing> spectrum_referencing(const drivers::Optics& optics,
 calibration::Scans reference_scans(Rig& rig, const CalibrationOptions& options,
                                    const std::stop_token& cancel);
 
+/// An interrupted dark step may have left it off.
+void light_lamp(Rig& rig);
+
 /// Throws `calibration` if `check` does, if the light drifts, or if the white is unlike the last one.
 calibration::Scans white_scans(Rig& rig, const CalibrationOptions& options, const Precedent& last,
                                const std::function<void(const calibration::Scans&)>& check,

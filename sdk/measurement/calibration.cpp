@@ -24,21 +24,37 @@ calibration::Reflectance Calibration::reflectance(const calibration::Scans& scan
     return result;
 }
 
-void Calibration::check_valid(double temperature_celsius) const {
+CalibrationStatus Calibration::status(double temperature_celsius) const {
+    using enum CalibrationState;
     constexpr double clock_tolerance_s = 300;
     const double now = seconds_since_1970();
     if (now > info.expires)
-        fail(ErrorCode::calibration, "the calibration of {} expired at {}; calibrate again",
-             iso_time(info.time), iso_time(info.expires));
+        return {expired,
+                fmt::format("the calibration of {} expired at {}; calibrate again", iso_time(info.time),
+                            iso_time(info.expires)),
+                info};
     if (now < info.time - clock_tolerance_s)
-        fail(ErrorCode::calibration,
-             "the calibration is dated {}, in the future; check the clock, and calibrate again",
-             iso_time(info.time));
-    if (std::abs(temperature_celsius - info.temperature_celsius) > tolerance_kelvin)
-        fail(ErrorCode::calibration,
-             "the temperature is {:.1f} C, and was {:.1f} C at the calibration; let it settle, and calibrate "
-             "again",
-             temperature_celsius, info.temperature_celsius);
+        return {
+            expired,
+            fmt::format("the calibration is dated {}, in the future; check the clock, and calibrate again",
+                        iso_time(info.time)),
+            info};
+    if (const double moved = std::abs(temperature_celsius - info.temperature_celsius) / tolerance_kelvin;
+        moved > 0.8)
+        return {
+            moved > 1 ? expired : due,
+            fmt::format("the temperature is {:.1f} C, and was {:.1f} C at the calibration; let it settle, "
+                        "and calibrate again",
+                        temperature_celsius, info.temperature_celsius),
+            info};
+    if (info.expires - now < (info.expires - info.time) / 8)
+        return {due, "the calibration is about to expire; calibrate again before a long run", info};
+    return {valid, "", info};
+}
+
+void Calibration::check_valid(double temperature_celsius) const {
+    if (const CalibrationStatus now = status(temperature_celsius); now.state == CalibrationState::expired)
+        throw Error(ErrorCode::calibration, now.reason);
 }
 
 imaging::Image calibrated_image(std::shared_ptr<const Calibration> calibration,

@@ -78,6 +78,8 @@ struct Calibration {
         return spectra() ? spectra()->white : interferometer()->white();
     }
 
+    CalibrationStatus status(double temperature_celsius) const;
+
     /// Throws `calibration` if it has expired, or the temperature has moved too far.
     void check_valid(double temperature_celsius) const;
 };

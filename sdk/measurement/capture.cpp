@@ -10,6 +10,7 @@
 #include "imaging/regions.hpp"
 #include "sdk/backbones/features.hpp"
 #include "sdk/measurement/seed_table.hpp"
+#include "sdk/measurement/snapshot.hpp"
 
 namespace albedo {
 namespace {
@@ -118,6 +119,10 @@ Capture Capture::averaged_within(const std::vector<std::vector<Point>>& polygons
 
 Capture Capture::masked(const Cube& mask) const {
     return with_seeds(*data_, {imaging::measure_mask(data_->view(), mask)});
+}
+
+Snapshot Capture::snapshot(const SnapshotOptions& options) const {
+    return snapshot_of(data_->view(), options);
 }
 
 void Capture::write_overlay(const std::string& path, bool overwrite) const {

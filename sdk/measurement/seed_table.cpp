@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <functional>
 #include <set>
 
@@ -74,15 +75,6 @@ bool is_seed_column(const std::string& name) {
            (name.starts_with(spread_prefix) && parse_number(name.substr(spread_prefix.size())));
 }
 
-void set_column(Table& table, Column column) {
-    const auto same = std::ranges::find(table.columns, lower(column.name),
-                                        [](const Column& each) { return lower(each.name); });
-    if (same == table.columns.end())
-        table.columns.push_back(std::move(column));
-    else
-        *same = std::move(column);
-}
-
 template <class Rows, class Cell>
 Column column_of(const std::string& name, const Rows& rows, Cell cell) {
     Column column{name, std::vector<std::string>(rows.size())};
@@ -126,6 +118,15 @@ Fields conditions_of(const CaptureData& capture) {
 
 }  // namespace
 
+void set_column(Table& table, Column column) {
+    const auto same = std::ranges::find(table.columns, lower(column.name),
+                                        [](const Column& each) { return lower(each.name); });
+    if (same == table.columns.end())
+        table.columns.push_back(std::move(column));
+    else
+        *same = std::move(column);
+}
+
 bool is_reserved(const std::string& column) {
     static const std::set<std::string> others{columns::tray, "run",      "band_identity",
                                               "light_setup", "quantity", "axis_unit"};
@@ -167,6 +168,12 @@ void tabulate(CaptureData& capture, const Fields& fields, const std::vector<Colu
     for (const Fields& each : {fields, conditions_of(capture)})
         for (const auto& [name, value] : each) set_column(table, {name, std::vector(seeds.size(), value)});
     capture.table = std::move(table);
+}
+
+std::size_t capture_of(const std::string& seed_id) {
+    std::size_t number = 0;
+    if (seed_id.starts_with('c')) std::from_chars(&seed_id[1], seed_id.data() + seed_id.size(), number);
+    return number;
 }
 
 Fields shared_fields(const Table& table) {

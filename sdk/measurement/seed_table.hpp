@@ -13,6 +13,9 @@ namespace albedo {
 /// The same for every seed of a capture.
 using Fields = std::map<std::string, std::string>;
 
+/// Replaces the column of that name, or else adds it.
+void set_column(Table& table, Column column);
+
 /// Whether the SDK writes a column of this name itself.
 bool is_reserved(const std::string& column);
 
@@ -22,6 +25,9 @@ bool comes_from_outline(const std::string& column);
 /// Gives the seeds their ids, and builds the table. `per_seed` are further columns; a field replaces one of
 /// its name.
 void tabulate(CaptureData& capture, const Fields& fields, const std::vector<Column>& per_seed = {});
+
+/// The number of the capture that a seed of this id belongs to, or 0.
+std::size_t capture_of(const std::string& seed_id);
 
 /// The fields that a table of the same capture's other seeds should have too.
 Fields shared_fields(const Table& table);

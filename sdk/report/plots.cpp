@@ -18,9 +18,9 @@ constexpr double height = 230;
 /// Okabe and Ito's, which colour-blind readers tell apart.
 constexpr std::array palette{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"};
 
-Svg wrapped(const std::string& content, const std::string& description) {
-    return {fmt::format(R"(<svg viewBox="0 0 {} {}" role="img" aria-label="{}">{}</svg>)", width, height,
-                        escape(description), content)};
+Svg wrapped(const std::string& content, const std::string& description, double used_height = height) {
+    return {fmt::format(R"(<svg viewBox="0 0 {} {:g}" role="img" aria-label="{}">{}</svg>)", width,
+                        used_height, escape(description), content)};
 }
 
 std::string text(double x, double y, std::string_view anchor, std::string_view words,
@@ -112,12 +112,14 @@ std::string shortened(const std::string& name, std::size_t most) {
 
 Svg plot(const std::string& x_label, const std::string& y_label, const std::vector<Series>& series,
          bool by_class) {
-    constexpr double left = 58;
     constexpr double right = width - 20;
     constexpr double top = 18;
     constexpr double bottom = height - 34;
-    const Scale x(series, &Series::x, left, right);
     const Scale y(series, &Series::y, bottom, top);
+    double left = 58;
+    for (const double tick : y.ticks())
+        left = std::max(left, 16 + 7 * static_cast<double>(fmt::formatted_size("{:.6g}", tick)));
+    const Scale x(series, &Series::x, left, right);
     std::string content =
         text((left + right) / 2, height - 4, "middle", x_label) +
         text(-(top + bottom) / 2, 10, "middle", y_label, R"svg(transform="rotate(-90)")svg");
@@ -215,7 +217,8 @@ Svg confusion_plot(const std::vector<std::string>& names,
                       depth > 0.6 ? R"(fill="white")" : "");
         }
     }
-    return wrapped(fmt::format(R"(<g font-size="{:.1f}">{}</g>)", size, content), "The confusion matrix");
+    return wrapped(fmt::format(R"(<g font-size="{:.1f}">{}</g>)", size, content), "The confusion matrix",
+                   cell * static_cast<double>(names.size() + 1));
 }
 
 Svg residual_plot(const GeometryFit& fit) {
@@ -258,6 +261,11 @@ Svg heat_map(const std::vector<double>& values, int columns, const std::string& 
         fmt::format(R"svg(<g transform="scale({:.3f})">{}</g>)svg", cell, content) +
             text(0, height - 3, "start", fmt::format("From {:.4g} (dark) to {:.4g} {}", least, most, unit)),
         "A map in " + unit);
+}
+
+std::string svg_file(const Svg& plot) {
+    return R"(<svg xmlns="http://www.w3.org/2000/svg" font-family="system-ui, sans-serif" font-size="11")" +
+           plot.markup.substr(std::string_view("<svg").size());
 }
 
 }  // namespace albedo::report

@@ -37,4 +37,7 @@ Svg residual_plot(const GeometryFit& fit);
 /// Row after row, from dark for the least value to light for the greatest.
 Svg heat_map(const std::vector<double>& values, int columns, const std::string& unit);
 
+/// The plot as a file that stands alone.
+std::string svg_file(const Svg& plot);
+
 }  // namespace albedo::report

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <mutex>
 #include <string>
 
 #include "albedo/run.hpp"
-#include "core/files.hpp"
+#include "sdk/storage/json_file.hpp"
 
 namespace albedo::storage {
 
@@ -19,7 +20,13 @@ public:
     void mend();
     void clear() { file_.clear(); }
 
-    /// Notes what happened before that capture. May be called from any thread.
+    /// Adds the time. May be called from any thread.
+    void append(const Json& content);
+
+    /// Leaves out torn lines, and those that `visit` cannot read.
+    static void each_line(const Path& path, const std::function<void(const Json&)>& visit);
+
+    /// Notes what happened before that capture.
     void record(const std::string& event, std::size_t capture, const std::string& detail);
 
     /// Fills in the state, the plan and the gaps of a run whose captures have been counted.

@@ -9,7 +9,9 @@ RunInfo RunFolder::read_manifest() const {
     if (!Run::exists(root.string()))
         fail(ErrorCode::file, "{} is not a run: it has no run.json", root.string());
     return read_json(manifest(), [](const Json& json) {
-        return RunInfo{json.at("id"), json.at("serial"), json.at("simulated"), json.at("fields")};
+        RunInfo info{json.at("id"), json.at("serial"), json.at("simulated"), json.at("fields")};
+        info.started = json.at("started");
+        return info;
     });
 }
 

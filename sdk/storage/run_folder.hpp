@@ -13,6 +13,7 @@ struct RunFolder {
 
     Path manifest() const { return root / "run.json"; }
     Path journal() const { return root / "journal.jsonl"; }
+    Path labels() const { return root / "labels.jsonl"; }
     Path segments() const { return root / "captures"; }
     Path calibrations() const { return root / "calibrations"; }
     Path calibration(const std::string& id) const { return calibrations() / Path(id + ".h5").filename(); }

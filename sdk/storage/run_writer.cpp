@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 
 /// From the last capture backwards, so that a removal that is cut short leaves a valid run.
 void remove_run(const RunFolder& folder) {
-    std::vector<Path> parts{folder.manifest(), folder.calibrations(), folder.segments()};
+    std::vector<Path> parts{folder.manifest(), folder.labels(), folder.calibrations(), folder.segments()};
     for (const auto& [number, path] : numbered_files(folder.segments())) parts.push_back(path);
     std::ranges::reverse(parts);
     for (const Path& part : parts)

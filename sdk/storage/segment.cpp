@@ -142,11 +142,15 @@ std::size_t Segment::seed_count(std::size_t number) const {
     return static_cast<std::size_t>(entry(number).number("seeds"));
 }
 
+bool Segment::has_image(std::size_t number) const {
+    return entry(number).has("outlines");
+}
+
 Table Segment::table(std::size_t number) const {
     return formats::read_table(entry(number)["seeds"]);
 }
 
-Capture Segment::capture(std::size_t number, std::shared_ptr<const Calibration> calibration) const {
+CaptureData Segment::capture(std::size_t number, std::shared_ptr<const Calibration> calibration) const {
     CaptureData data{.info = info(number), .calibration = std::move(calibration), .table = table(number)};
     data.seeds = seeds_of(data.table);
     const Hdf5Node node = entry(number);
@@ -156,7 +160,7 @@ Capture Segment::capture(std::size_t number, std::shared_ptr<const Calibration> 
         data.scans = std::make_shared<const calibration::Scans>(calibration::Scans{
             node["raw/counts"].values<double>(), node["raw/direction"].values<std::uint8_t>(),
             data.calibration->spectra() ? data.calibration->axis() : Axis()});
-    return Capture(std::move(data));
+    return data;
 }
 
 }  // namespace albedo::storage

@@ -21,8 +21,9 @@ public:
 
     CaptureInfo info(std::size_t number) const;
     std::size_t seed_count(std::size_t number) const;
+    bool has_image(std::size_t number) const;
     Table table(std::size_t number) const;
-    Capture capture(std::size_t number, std::shared_ptr<const Calibration> calibration) const;
+    CaptureData capture(std::size_t number, std::shared_ptr<const Calibration> calibration) const;
 
 private:
     formats::Hdf5Node entry(std::size_t number) const;

@@ -37,6 +37,39 @@ TEST_CASE_METHOD(Lab, "a run stands alone, and gives back what was measured") {
     CHECK_FAILS(stored.capture(3), usage, "has 2 captures");
 }
 
+TEST_CASE_METHOD(Lab, "labels are kept while a run is being written, and every table has the latest") {
+    Stream stream = head.stream({.count = 2, .run = run, .label = "a", .trigger = Trigger::manual});
+    stream.trigger();
+    stream.next();
+    Run early = Run::open(run);
+    early.set_label({"c0001-s001", "c0001-s002", "c0001-s003"}, " b ");
+    early.set_label({"c0001-s002"}, "");
+    CHECK_FAILS(early.set_label({"c0001-s004", "c0001-s005"}, "c"), usage, "no seed 'c0001-s005'");
+    CHECK_FAILS(early.set_label({"c0002-s001"}, "c"), usage, "no seed");
+    CHECK_FAILS(early.set_label({"c0001-s004"}, "\xff"), usage, "UTF-8");
+    stream.trigger();
+    stream.next();
+    stream.close();
+
+    // As after a power cut.
+    AppendFile(Path(run) / "labels.jsonl").append(R"({"run": "torn)");
+    Run later = early.reopened();
+    CHECK((early.info().captures == 1 && later.info().captures == 2 && later.info().seeds == 8));
+    CHECK((later.info().has_images && later.info().state == "complete"));
+    later.set_label({"c0002-s004"}, "c");
+    const std::vector<std::string> first{"b", "", "b", "a"};
+    CHECK(early.table_of(1).column("label").cells == first);
+    CHECK(Run::open(run).capture(1).table().column("label").cells == first);
+    CHECK(read_table(run).column("label").cells ==
+          std::vector<std::string>{"b", "", "b", "a", "a", "a", "a", "c"});
+    CHECK(Run::open(run).labels().size() == 4);
+
+    measure(head, {.run = run, .overwrite = true, .label = "new"});
+    CHECK_FAILS(later.set_label({"c0001-s001"}, "b"), mismatch, "replaced");
+    CHECK(later.reopened().table().column("label").cells == std::vector<std::string>(4, "new"));
+    CHECK(later.reopened().info().captures == 1);
+}
+
 TEST_CASE_METHOD(Lab, "a run is resumed, also under a new calibration, and is never overwritten unasked") {
     const Table first = measure(head, {.count = 2, .run = run, .fields = {{"lot", "7"}}});
     CHECK_FAILS(head.stream({.run = run}), exists, "--resume");

@@ -17,6 +17,7 @@
 #include "albedo/instrument.hpp"
 #include "albedo/lot.hpp"
 #include "albedo/model.hpp"
+#include "albedo/plots.hpp"
 #include "albedo/procedure.hpp"
 #include "albedo/progress.hpp"
 #include "albedo/qualification.hpp"
@@ -27,3 +28,4 @@
 #include "albedo/stream.hpp"
 #include "albedo/table.hpp"
 #include "albedo/version.hpp"
+#include "albedo/view.hpp"

@@ -82,6 +82,19 @@ struct CalibrationInfo {
     std::map<std::string, double> figures{};  ///< What its history follows.
 };
 
+enum class CalibrationState {
+    missing,  ///< None was made with the settings that the instrument has now.
+    valid,
+    due,      ///< Still valid, but in the last eighth of its time or the last fifth of its temperature range.
+    expired,  ///< By time or by temperature.
+};
+
+struct CalibrationStatus {
+    CalibrationState state = CalibrationState::missing;
+    std::string reason{};                             ///< With its remedy. Empty if it is `valid`.
+    CalibrationInfo calibration = CalibrationInfo();  ///< Unless it is `missing`.
+};
+
 /// Strobe times that suit a kind of sample.
 struct LightSetup {
     std::string name{};

@@ -9,6 +9,7 @@
 #include "albedo/model.hpp"
 #include "albedo/seed.hpp"
 #include "albedo/table.hpp"
+#include "albedo/view.hpp"
 
 namespace albedo {
 
@@ -59,7 +60,7 @@ public:
     /// A spectrometer's capture has no image, and the calls below refuse it.
     bool has_image() const;
 
-    /// What `cube` would give, without computing it.
+    /// The size, the bands and the scale of the cube, without computing it.
     CubeInfo cube_info() const;
 
     /// The undistorted reflectance, computed on each call.
@@ -76,6 +77,9 @@ public:
     Capture averaged_over(const std::vector<Region>& regions) const;
     Capture averaged_within(const std::vector<std::vector<Point>>& polygons) const;
     Capture masked(const Cube& mask) const;
+
+    /// A quick picture in colour, or of one band.
+    Snapshot snapshot(const SnapshotOptions& options = {}) const;
 
     /// A PNG picture with each seed numbered, and outlined by its label.
     void write_overlay(const std::string& path, bool overwrite = false) const;

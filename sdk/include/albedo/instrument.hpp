@@ -52,6 +52,9 @@ public:
     /// none fits.
     CalibrationInfo calibration();
 
+    /// The same as an answer in place of an error. It asks the instrument for its temperature.
+    CalibrationStatus calibration_status();
+
     Stream stream(const StreamOptions& options = {});
 
     /// What a virtual instrument really shows in the capture of that number: a row for each seed.

@@ -2,9 +2,11 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "albedo/calibration.hpp"
 #include "albedo/qualification.hpp"
+#include "albedo/view.hpp"
 
 namespace albedo {
 
@@ -23,6 +25,13 @@ public:
 
     /// What must be in place before the next `proceed`.
     Prompt prompt() const;
+
+    /// Those of all steps, in order.
+    std::vector<Prompt> prompts() const;
+
+    /// Takes one frame or scan of what is in view, to help the operator place and focus it. A head strobes
+    /// that band, counted from 0, as for the white plate; with -1, its middle one.
+    LiveView look(int band = -1);
 
     /// Measures that reference. A failure names its cause and its remedy, and the same step can be repeated.
     void proceed();

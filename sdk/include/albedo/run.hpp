@@ -32,6 +32,8 @@ struct RunInfo {
     std::size_t planned = 0;  ///< The total that was last asked for; 0 for no end.
     std::string failure{};    ///< What interrupted it, if that could be written down.
     std::vector<Gap> gaps{};
+    std::string started{};    ///< In ISO 8601.
+    bool has_images = false;  ///< Its captures are trays.
 };
 
 /// A stored run, as it was when it was opened. It may be read while it is being written.
@@ -40,6 +42,9 @@ public:
     static bool exists(const std::string& path);
     static Run open(const std::string& path);
 
+    /// The run as it is now. Only what is new is read.
+    Run reopened() const;
+
     const RunInfo& info() const;
 
     /// The seeds of all captures.
@@ -47,6 +52,17 @@ public:
 
     /// Counted from 1.
     Capture capture(std::size_t number) const;
+
+    /// That capture's seeds, without reading its raw data.
+    Table table_of(std::size_t number) const;
+
+    /// Gives these seeds their class, in place of any they had; an empty one leaves them without. It is on
+    /// the disk when this returns, and is from then on their `label` in every table of the run. The run may
+    /// be being written.
+    void set_label(const std::vector<std::string>& seed_ids, const std::string& label);
+
+    /// What `set_label` has set, by the seeds' ids.
+    std::map<std::string, std::string> labels() const;
 
 private:
     struct Impl;

@@ -36,7 +36,8 @@ struct StreamOptions {
         30;                 ///< How long to wait for a device that was lost. With 0 its loss ends the stream.
     bool resample = false;  ///< As in `PredictOptions`.
     bool all_bands =
-        false;  ///< Otherwise a head strobes only the bands that the model and the outlines need.
+        false;              ///< Otherwise a head strobes only the bands that the model and the outlines need.
+    bool previews = false;  ///< Keeps the newest capture for `Stream::preview`.
 };
 
 /// Captures, processes and stores on threads of its own, a few captures ahead of the reader and no more.
@@ -50,6 +51,11 @@ public:
 
     /// Waits likewise, and says whether `has_next` would now answer at once.
     bool ready(double timeout_s);
+
+    /// For a screen: the newest capture that `preview` has not given, as soon as it is processed. It may not
+    /// be on the disk yet, and `next` still hands it over. Those that nobody asked for in time are skipped.
+    bool has_preview(double timeout_s);
+    Capture preview();
 
     /// Starts one capture of a manual stream.
     void trigger();

@@ -1,12 +1,10 @@
-#include "model_results.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include <fmt/format.h>
 
-#include "terminal.hpp"
+#include "results/results.hpp"
 
 namespace cli {
 namespace {
@@ -138,12 +136,11 @@ Result describe_model(const albedo::ModelInfo& model) {
     result.text = fmt::format("{}\n{}It reads {}.\n{}", model.recipe,
                               model.compared.empty() ? "" : compare(model, result.json),
                               fmt::join(inputs, ", "), result.text);
-    say_notes(model.notes);
+    result.notes = model.notes;
     return result;
 }
 
 Result describe_evaluation(const albedo::Evaluation& figures) {
-    say_notes(figures.warnings);
     Result result{
         rates_of(figures),
         fmt::format("{} of {} rows right (95% interval {} to {}), or {} with unknown as wrong.\nKappa {}; {} "
@@ -151,6 +148,7 @@ Result describe_evaluation(const albedo::Evaluation& figures) {
                     percent(figures.accuracy), figures.rows, percent(figures.accuracy_low),
                     percent(figures.accuracy_high), percent(figures.strict_accuracy), decimal(figures.kappa),
                     percent(figures.unknown_share), percent(figures.invalid_share))};
+    result.notes = figures.warnings;
     result.json.update({{"accuracy_interval", {figures.accuracy_low, figures.accuracy_high}},
                         {"strict_accuracy", figures.strict_accuracy},
                         {"kappa", figures.kappa},
@@ -175,7 +173,6 @@ Result describe_evaluation(const albedo::Evaluation& figures) {
 }
 
 Result describe_errors(const albedo::ValueErrors& errors) {
-    say_notes(errors.warnings);
     return {
         {{"rmsep", errors.rmsep},
          {"bias", errors.bias},
@@ -184,7 +181,9 @@ Result describe_errors(const albedo::ValueErrors& errors) {
          {"rows", errors.rows},
          {"warnings", errors.warnings}},
         fmt::format("On {} rows the RMS error is {:.4g}, and the bias {:+.4g}; {} unknown, {} invalid.",
-                    errors.rows, errors.rmsep, errors.bias, percent(errors.unknown_share), errors.invalid)};
+                    errors.rows, errors.rmsep, errors.bias, percent(errors.unknown_share), errors.invalid),
+        true,
+        errors.warnings};
 }
 
 }  // namespace cli
