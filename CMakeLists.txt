@@ -1,20 +1,23 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 include(cmake/version.cmake)
 project(albedo VERSION ${ALBEDO_VERSION} LANGUAGES C CXX)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+    message(FATAL_ERROR "Albedo needs GCC 16, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. Name another in CXX.")
+endif()
 
 option(ALBEDO_TESTS "Build the tests, the examples and the benchmark" OFF)
 option(ALBEDO_TOOLS "Build the albedo command" ${PROJECT_IS_TOP_LEVEL})
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -fno-math-errno)
 add_compile_options("$<$<CONFIG:>:-O3;-DNDEBUG>")  # Without a build type, it would be too slow to keep up with a camera.
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    add_compile_options(-Wno-restrict)  # GCC 12 raises it falsely inside std::string.
-endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/install.cmake)
@@ -36,7 +39,7 @@ endif()
 add_subdirectory(bindings)
 if(ALBEDO_TESTS)
     enable_testing()
-    find_package(Python3 3.11 REQUIRED)
+    find_package(Python3 3.14 REQUIRED)
     add_subdirectory(examples)
     add_subdirectory(hil)
     add_subdirectory(tests)

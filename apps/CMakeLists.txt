@@ -13,6 +13,7 @@ file(CONFIGURE OUTPUT console_files.inc CONTENT "@embedded@" @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS albedo/*.cpp console/*.cpp results/*.cpp)
 add_executable(albedo ${sources})
+albedo_join_sources(albedo)
 target_include_directories(albedo PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(albedo PRIVATE
     albedo::albedo Boost::headers CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json PkgConfig::httplib PkgConfig::zip)

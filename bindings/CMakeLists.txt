@@ -3,8 +3,9 @@ if(NOT ALBEDO_BINDINGS)
     return()
 endif()
 
-find_package(SWIG 4.1 REQUIRED)
-find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+find_program(SWIG_EXECUTABLE swig HINTS ${PROJECT_SOURCE_DIR}/build/swig/bin REQUIRED)
+find_package(SWIG 4.5 REQUIRED)
+find_package(Python3 3.14 REQUIRED COMPONENTS Interpreter)
 
 set(bindings ${CMAKE_CURRENT_SOURCE_DIR})
 set(header_folders ${PROJECT_SOURCE_DIR}/core/include ${PROJECT_SOURCE_DIR}/sdk/include)

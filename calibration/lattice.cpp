@@ -12,7 +12,7 @@ namespace albedo::calibration {
 namespace {
 
 /// How far a dot may lie from where its neighbour says, in pitches.
-constexpr double tolerance = 0.25;
+constexpr double step_tolerance = 0.25;
 
 /// The steps to the next column and to the next row.
 using Steps = std::array<Complex, 2>;
@@ -63,8 +63,9 @@ std::vector<NumberedDot> grow(const DotIndex& index, Complex origin, Steps first
                 const NumberedDot dot = numbered[from];
                 const Complex place = dot.place + sign * (axis == 0 ? Complex(1) : Complex(0, 1));
                 if (places.contains(key(place))) continue;
-                const auto seen = index.nearest(dot.seen + sign * own.at(axis),
-                                                tolerance * std::min(std::abs(own[0]), std::abs(own[1])));
+                const auto seen =
+                    index.nearest(dot.seen + sign * own.at(axis),
+                                  step_tolerance * std::min(std::abs(own[0]), std::abs(own[1])));
                 if (!seen || !taken.insert(key(*seen)).second) continue;
                 places.insert(key(place));
                 numbered.push_back({place, *seen});

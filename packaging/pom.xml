@@ -14,6 +14,6 @@
     </license>
   </licenses>
   <properties>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>25</maven.compiler.release>
   </properties>
 </project>

@@ -10,7 +10,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-import sysconfig
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -41,15 +40,14 @@ class WheelHook(BuildHookInterface[Any]):
 
         self.stage = tempfile.TemporaryDirectory()
         package, terms = Path(self.stage.name, "albedo"), Path(self.stage.name, "licences")
-        extension = f"_native{sysconfig.get_config_var('EXT_SUFFIX')}"
+        extension = "_native.abi3.so"
         built = build / "bindings/python/albedo"
         shutil.copytree(built, package, ignore=shutil.ignore_patterns("__pycache__", "*.so"))
         shutil.copy(built / extension, package)
         bundle(build, package / extension, package / "libraries", terms if finished else None)
 
-        python = f"cp{sys.version_info.major}{sys.version_info.minor}"
         system = f"manylinux_{platform.libc_ver()[1].replace('.', '_')}" if finished else "linux"
-        build_data["tag"] = f"{python}-{python}{sys.abiflags}-{system}_{platform.machine()}"
+        build_data["tag"] = f"cp314-abi3-{system}_{platform.machine()}"
         build_data["pure_python"] = False
         build_data["force_include"][str(package)] = "albedo"
         if finished:

@@ -1,4 +1,4 @@
-find_package(Java 17 REQUIRED COMPONENTS Development)
+find_package(Java 25 REQUIRED COMPONENTS Development)
 file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac)
 find_path(JNI_HEADERS jni.h HINTS ${javac}/../../include REQUIRED)
 
@@ -12,7 +12,7 @@ add_custom_command(OUTPUT albedo.jar DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/wrapper
     COMMAND ${CMAKE_COMMAND} -E copy_directory wrapped src/albedo
     COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/albedo src/albedo
     COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/module-info.java src
-    COMMAND ${Java_JAVAC_EXECUTABLE} --release 17 -encoding UTF-8 -Xlint:all -Xdoclint:all,-missing -Werror -d classes
+    COMMAND ${Java_JAVAC_EXECUTABLE} --release 25 -encoding UTF-8 -Xlint:all -Xdoclint:all,-missing -Werror -d classes
             src/module-info.java src/albedo/*.java
     COMMAND ${Java_JAR_EXECUTABLE} --create --file albedo.jar -C classes .)
 add_custom_target(albedo_java ALL DEPENDS albedo.jar)

@@ -30,7 +30,7 @@ Object help(const char* function, const char* format, Arguments... arguments) {
 }
 
 [[noreturn]] inline void refuse(PyObject* object, const char* wanted) {
-    PyErr_Format(PyExc_TypeError, "expected %s, not %s", wanted, Py_TYPE(object)->tp_name);
+    PyErr_Format(PyExc_TypeError, "expected %s, not %T", wanted, object);
     throw PythonError();
 }
 
@@ -139,7 +139,8 @@ T from_python(PyObject* object) {
         return bytes;
     } else if constexpr (std::is_same_v<T, std::vector<double>>) {
         T numbers;
-        if (!copied(object, "d", numbers) && !copied(help("numbers_of", "(O)", object).get(), "d", numbers))
+        const bool plain = PyObject_HasAttrString(object, "mask") == 0;
+        if (!(plain && copied(object, "d", numbers)) && !copied(help("numbers_of", "(O)", object).get(), "d", numbers))
             refuse(object, "one row of numbers");
         return numbers;
     } else if constexpr (is_vector<T>) {
@@ -150,7 +151,7 @@ T from_python(PyObject* object) {
             values.push_back(from_python<typename T::value_type>(PyTuple_GetItem(elements.get(), index)));
         return values;
     } else if constexpr (is_map<T>) {
-        const Object entries = own(PyObject_CallOneArg(reinterpret_cast<PyObject*>(&PyDict_Type), object));
+        const Object entries = own(PyObject_CallFunctionObjArgs(reinterpret_cast<PyObject*>(&PyDict_Type), object, nullptr));
         T values;
         PyObject* key = nullptr;
         PyObject* entry = nullptr;

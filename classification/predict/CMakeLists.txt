@@ -1,9 +1,10 @@
 # This folder also builds alone, for a device that needs nothing else of Albedo.
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
-    cmake_minimum_required(VERSION 3.25)
+    cmake_minimum_required(VERSION 4.4)
     include(../../cmake/version.cmake)
     project(albedo-predict VERSION ${ALBEDO_VERSION} LANGUAGES CXX)
-    set(CMAKE_CXX_STANDARD 20)
+    set(CMAKE_CXX_STANDARD 20)  # The cross compilers of devices are older than the SDK's.
+    set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
     set(CMAKE_POSITION_INDEPENDENT_CODE ON)
     include(../../cmake/install.cmake)
     include(../../cmake/module.cmake)
@@ -19,7 +20,9 @@ set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 add_custom_command(OUTPUT ${generated}/model_generated.h DEPENDS model.fbs
     COMMAND ${FLATC} --cpp --gen-object-api --scoped-enums -o ${generated} ${CMAKE_CURRENT_SOURCE_DIR}/model.fbs)
 
-albedo_module(predict SOURCES c_api.cpp kernels.cpp operators.cpp predictor.cpp runner.cpp ${generated}/model_generated.h)
+albedo_module(predict
+    SOURCES c_api.cpp kernels.cpp operators.cpp predictor.cpp runner.cpp ${generated}/model_generated.h
+    APART kernels.cpp)
 target_include_directories(albedo_predict PUBLIC include)
 target_include_directories(albedo_predict SYSTEM PUBLIC ${generated} ${FLATBUFFERS_HEADERS} PRIVATE ${BOOST_HEADERS} ${HIGHWAY_HEADERS})
 set_target_properties(albedo_predict PROPERTIES CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

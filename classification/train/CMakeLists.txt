@@ -11,6 +11,7 @@ file(CONFIGURE OUTPUT built_in_recipes.inc CONTENT "@entries@" @ONLY)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp steps/*.cpp)
 albedo_module(train
     SOURCES ${sources}
+    APART steps/manhattan.cpp
     PUBLIC albedo_core albedo_predict albedo_eigen
     PRIVATE Boost::headers nlohmann_json::nlohmann_json PkgConfig::highway PkgConfig::toml PkgConfig::xgboost plain::svm)
 target_include_directories(albedo_train PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -16,7 +16,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::string_view letters = "ABCD";
+constexpr std::string_view channel_letters = "ABCD";
 
 class CoolLed final : public Device, Lamp {
 public:
@@ -34,7 +34,7 @@ public:
 
 private:
     PulseLimits limits(const Channel& channel) const override {
-        if (channel.number < 1 || channel.number > std::ssize(letters))
+        if (channel.number < 1 || channel.number > std::ssize(channel_letters))
             fail(ErrorCode::usage, "the pE-4000 has channels 1 to 4 for A to D, not {}", channel.number);
         if (channel.level_percent > 100 || channel.level_percent != std::floor(channel.level_percent))
             fail(ErrorCode::usage, "the pE-4000 takes a level in whole percent, up to 100");
@@ -44,7 +44,7 @@ private:
     Microseconds select(const Channel& channel, Microseconds pulse, const Deadline& deadline) override {
         // The hand control could change the light in the middle of a capture.
         if (!std::exchange(locked_, true)) link_.send("PORT:P=OFF\r", deadline);
-        const char letter = letters.at(channel.number - 1);
+        const char letter = channel_letters.at(channel.number - 1);
         if (loaded(deadline)[letter] != channel.wavelength_nm) load(letter, channel.wavelength_nm, deadline);
         set_state(letter, static_cast<int>(channel.level_percent), deadline);
         return pulse;
@@ -71,7 +71,7 @@ private:
     std::map<char, double> loaded(const Deadline& deadline) {
         link_.send("LAMS\r", deadline);
         std::map<char, double> wavelengths;
-        for (const char letter : letters)
+        for (const char letter : channel_letters)
             wavelengths[letter] =
                 parse_number(line_with(fmt::format("LAM:{}:", letter), deadline).substr(6)).value_or(0);
         return wavelengths;
@@ -81,7 +81,7 @@ private:
     /// for after an answer of another kind has cleared the line.
     void set_state(char lit, int percent, const Deadline& deadline) {
         std::vector<std::string> groups;
-        for (const char letter : letters)
+        for (const char letter : channel_letters)
             groups.push_back(
                 fmt::format("{}{}F{:03}", letter, letter == lit ? 'S' : 'X', letter == lit ? percent : 0));
         link_.drain(0ms, deadline);

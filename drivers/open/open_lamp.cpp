@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 using wire::Type;
 
 /// Half of the time in which the protocol has a controller answer an edge.
-constexpr auto pulse_delay = 500us;
+constexpr auto strobe_delay = 500us;
 
 class OpenLamp final : public Lamp {
 public:
@@ -31,7 +31,7 @@ public:
                  led.wavelength_nm, channel.wavelength_nm);
         if (channel.level_percent != 100)
             fail(ErrorCode::usage, "channel {} has one level only; change its pulse", channel.number);
-        return {led.min_pulse, led.max_pulse, pulse_delay, led.max_duty};
+        return {led.min_pulse, led.max_pulse, strobe_delay, led.max_duty};
     }
 
     Microseconds select(const Channel& channel, Microseconds pulse, const Deadline& deadline) override {

@@ -16,7 +16,7 @@ namespace {
 constexpr double laser_per_cm = 15798.0;
 constexpr double lowest_per_cm = 3999;
 constexpr double highest_per_cm = 10002;
-constexpr std::size_t points = 8100;
+constexpr std::size_t scan_points = 8100;
 constexpr std::int32_t full_scale = (1 << 23) - 1;
 constexpr double burst_counts = 6e6;
 constexpr double noise_counts = 5;
@@ -78,7 +78,7 @@ public:
                                constant + curvature * std::pow((per_cm - 7000) / 3000, 2)));
         }
         // The electronics add an offset, and a hum that is locked to the start of the scan.
-        for (std::size_t i = 0; i < points; ++i)
+        for (std::size_t i = 0; i < scan_points; ++i)
             pickup_.push_back(900 + 25 * std::sin(1.13 * static_cast<double>(i)));
     }
 
@@ -94,7 +94,7 @@ public:
         return {.path_step_cm = 1 / (2 * laser_per_cm),
                 .lowest_per_cm = lowest_per_cm,
                 .highest_per_cm = highest_per_cm,
-                .points = points,
+                .points = scan_points,
                 .full_scale = full_scale,
                 .scan_us = 1000,
                 .sides = 2,
@@ -113,8 +113,8 @@ public:
         const auto first = noise_.slice(random);
         const auto second = noise_.slice(random);
         if (spike_period_ != 0 && scans_ % spike_period_ == 0)
-            signal_[random.below(points)] += 0.02 * burst_counts;
-        for (std::size_t i = 0; i < points; ++i) {
+            signal_[random.below(scan_points)] += 0.02 * burst_counts;
+        for (std::size_t i = 0; i < scan_points; ++i) {
             const double level =
                 signal_[i] + pickup_[i] + noise_level() * noise_counts * (first[i] + second[i]);
             counts_[i] =
@@ -157,7 +157,7 @@ private:
                              : fault() == Fault::room_light ? 0.05
                                                             : 0) *
                             light_level(scans_, true);
-        const double burst = points / 2.0 + 3 * std::sin(scans_ / 40.0) + random.normal();
+        const double burst = scan_points / 2.0 + 3 * std::sin(scans_ / 40.0) + random.normal();
         const double turn_per_line = -2 * std::numbers::pi * burst / synthesis_size;
         const std::complex<double> turn = std::polar(1.0, turn_per_line);
         std::complex<double> delay = std::polar(1.0, turn_per_line * first_line);
@@ -171,7 +171,7 @@ private:
     Axis lines_ = lines(1, 0, laser_per_cm);
     std::array<std::vector<std::complex<double>>, 2> responses_;
     std::vector<double> pickup_;
-    NoiseTable noise_{points};
+    NoiseTable noise_{scan_points};
     Eigen::FFT<double> fft_;
 
     bool lamp_on_ = true;
@@ -180,7 +180,7 @@ private:
     std::vector<double> reflectance_;
     std::vector<std::complex<double>> spectrum_ = std::vector<std::complex<double>>(synthesis_size / 2 + 1);
     std::vector<double> signal_ = std::vector<double>(synthesis_size);
-    std::vector<std::int32_t> counts_ = std::vector<std::int32_t>(points);
+    std::vector<std::int32_t> counts_ = std::vector<std::int32_t>(scan_points);
 };
 
 }  // namespace

@@ -13,8 +13,8 @@
 namespace albedo::acquisition {
 namespace {
 
-constexpr double valid_seconds = 4 * 3600;
-constexpr double tolerance_kelvin = 2;
+constexpr double spectrometer_valid_seconds = 4 * 3600;
+constexpr double spectrometer_tolerance_kelvin = 2;
 constexpr double empty_below = 0.02;
 constexpr int watched_scans = 8;
 
@@ -86,8 +86,8 @@ public:
         present(rig, reference, cancel);
         if (reference == Reference::white) {
             light_lamp(rig);
-            white_ = white_scans(
-                rig, options_, last_, [&](const auto& scans) { check_white(scans); }, cancel);
+            white_ =
+                white_scans(rig, options_, last_, [&](const auto& scans) { check_white(scans); }, cancel);
             return;
         }
         const bool by_lamp = optics_.lamp_switch && !has_own(description_, Reference::dark);
@@ -222,8 +222,10 @@ calibration::Scans white_scans(Rig& rig, const CalibrationOptions& options, cons
 }
 
 Calibration spectrometer_calibration(Calibration::References references) {
-    Calibration result{
-        CalibrationInfo{.expires = valid_seconds}, {}, tolerance_kelvin, std::move(references)};
+    Calibration result{CalibrationInfo{.expires = spectrometer_valid_seconds},
+                       {},
+                       spectrometer_tolerance_kelvin,
+                       std::move(references)};
     const std::vector<double> white = result.white_spectrum();
     result.info.invalid = count_nan(white);
     result.info.figures = {{"white_level", median(white)},

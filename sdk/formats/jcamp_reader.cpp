@@ -25,7 +25,7 @@ struct Record {
     }
 };
 
-std::vector<Record> records_of(std::string_view text) {
+std::vector<Record> labelled_records(std::string_view text) {
     std::vector<Record> records;
     for (std::size_t number = 1; !text.empty(); ++number) {
         const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
@@ -140,10 +140,10 @@ Table spectrum_of(const Parameters& labels, std::vector<double> positions, std::
     return table;
 }
 
-class Reader {
+class JcampReader {
 public:
-    explicit Reader(std::string_view text) : size_(text.size()) {
-        for (const Record& record : records_of(text)) take(record);
+    explicit JcampReader(std::string_view text) : size_(text.size()) {
+        for (const Record& record : labelled_records(text)) take(record);
         // Many programs leave out the end of the block that only links the others.
         const bool linked =
             open_.size() == 1 && number_in(open_.front(), "BLOCKS").value_or(ended_ + 1) <= ended_;
@@ -237,7 +237,7 @@ private:
 }  // namespace
 
 TableFile parse_jcamp(std::string_view text) {
-    return Reader(without_byte_order_mark(text)).result();
+    return JcampReader(without_byte_order_mark(text)).result();
 }
 
 }  // namespace albedo::formats

@@ -40,7 +40,7 @@ std::string dataset_name(const std::string& column) {
 }
 
 /// As numbers only if that gives the very same text back.
-void add_column(const Hdf5Node& group, const Column& column) {
+void write_column(const Hdf5Node& group, const Column& column) {
     std::vector<double> numbers;
     for (const std::string& cell : column.cells)
         if (const auto value = parse_number(cell); value && fmt::format("{}", *value) == cell)
@@ -165,7 +165,7 @@ void add_table(const Hdf5Node& parent, const std::string& name, const Table& tab
         if (std::ranges::count(names, column.name) > 0)
             fail(ErrorCode::usage, "two columns are called '{}'; rename one", column.name);
         names.push_back(column.name);
-        add_column(columns, column);
+        write_column(columns, column);
     }
     columns.set("NX_class", "NXcollection");
     columns.set_list("order", names);

@@ -23,7 +23,7 @@ namespace albedo::formats {
 namespace {
 
 using namespace std::string_view_literals;
-using Words = std::vector<std::string_view>;
+using Marks = std::vector<std::string_view>;
 
 /// For a parser that takes the whole file. A cube goes on reading from it.
 template <auto Parse>
@@ -52,8 +52,8 @@ TableFile csv_file(std::string_view text) {
 struct Format {
     std::string_view name;
     FileKind kind;
-    Words signatures;  ///< A file begins with one of these, if there are any.
-    Words extensions;
+    Marks signatures;  ///< A file begins with one of these, if there are any.
+    Marks extensions;
     Content (*read)(const Path&);
 
     bool has_extension(const Path& path) const {

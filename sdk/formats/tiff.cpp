@@ -18,9 +18,10 @@ namespace {
 
 template <class Function>
 Function* load(const char* name) {
-    static void* const library = dlopen(ALBEDO_TIFF_LIBRARY, RTLD_NOW | RTLD_LOCAL);
+    constexpr const char* file = "libtiff.so.6";
+    static void* const library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
     void* function = library ? dlsym(library, name) : nullptr;
-    if (!function) fail(ErrorCode::file, "TIFF needs {}; install libtiff", ALBEDO_TIFF_LIBRARY);
+    if (!function) fail(ErrorCode::file, "TIFF needs {}; install libtiff", file);
     return reinterpret_cast<Function*>(function);
 }
 

@@ -25,7 +25,7 @@ constexpr std::size_t most_columns = 16384;
 /// How much larger than its XML a sheet may become, through empty cells and shared texts.
 constexpr double sheet_expansion = 16;
 
-std::size_t whole_number(std::string_view text) {
+std::size_t index_in(std::string_view text) {
     std::size_t value = 0;
     std::from_chars(text.data(), text.data() + text.size(), value);
     return value;
@@ -39,7 +39,7 @@ std::pair<std::size_t, std::size_t> place_of(std::string_view name) {
         column = column * 26 + static_cast<std::size_t>(name.front() - 'A' + 1);
     if (column == 0 || column > most_columns)
         fail(ErrorCode::format, "a cell's address is damaged; save the file again");
-    return {whole_number(name), column - 1};
+    return {index_in(name), column - 1};
 }
 
 /// Text in several fonts comes as a list of runs.
@@ -131,7 +131,7 @@ private:
             codes[attribute(format, "numFmtId")] = attribute(format, "formatCode");
         for (const pugi::xml_node style : children(child(styles, "cellXfs"), "xf")) {
             const std::string id = attribute(style, "numFmtId");
-            is_date_.push_back(is_date_format(whole_number(id), value_of(codes, id)));
+            is_date_.push_back(is_date_format(index_in(id), value_of(codes, id)));
         }
     }
 
@@ -165,13 +165,13 @@ private:
         }
         if (type == "b") return value == "0" ? "FALSE" : "TRUE";
         if (type == "s") {
-            if (whole_number(value) >= texts_.size())
+            if (index_in(value) >= texts_.size())
                 fail(ErrorCode::format, "a cell's text is missing; save the file again");
-            return texts_[whole_number(value)];
+            return texts_[index_in(value)];
         }
         const auto number = type.empty() || type == "n" ? parse_number(value) : std::nullopt;
         if (!number) return value;
-        const std::size_t style = whole_number(attribute(cell, "s"));
+        const std::size_t style = index_in(attribute(cell, "s"));
         const bool is_date = style < is_date_.size() && is_date_[style] && *number >= 0 && *number < 3e6;
         return is_date ? date_text(*number) : fmt::format("{}", *number);
     }
@@ -198,7 +198,7 @@ private:
         std::size_t line = 0;
         std::size_t widest = 0;
         for (const pugi::xml_node row : children(child(sheet, "sheetData"), "row")) {
-            line = row.attribute("r") ? whole_number(attribute(row, "r")) : line + 1;
+            line = row.attribute("r") ? index_in(attribute(row, "r")) : line + 1;
             std::map<std::size_t, std::string> cells;
             for (std::size_t column = 0; const pugi::xml_node cell : children(row, "c")) {
                 if (cell.attribute("r")) column = place_of(attribute(cell, "r")).second;

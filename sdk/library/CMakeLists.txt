@@ -5,7 +5,7 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 add_library(albedo_api SHARED ${objects})
 add_library(albedo::albedo ALIAS albedo_api)
 target_include_directories(albedo_api INTERFACE "$<BUILD_INTERFACE:${headers}>")
-target_compile_features(albedo_api INTERFACE cxx_std_20)
+target_compile_features(albedo_api INTERFACE cxx_std_20)  # The public headers ask no more of a program.
 target_link_options(albedo_api PRIVATE LINKER:--version-script=${exports},--as-needed,--gc-sections,-Bsymbolic-functions)
 set_target_properties(albedo_api PROPERTIES OUTPUT_NAME albedo EXPORT_NAME albedo VERSION ${PROJECT_VERSION} SOVERSION 0
     LINKER_LANGUAGE CXX LINK_DEPENDS ${exports} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
@@ -24,7 +24,7 @@ if(ALBEDO_PRIVATE_COPIES)
 endif()
 target_link_libraries(albedo_api PRIVATE albedo_sdk)
 
-albedo_install(sdk albedo_api PKG_CONFIG albedo DESCRIPTION "C++20 SDK for multispectral heads and FT-NIR spectrometers"
+albedo_install(sdk albedo_api PKG_CONFIG albedo DESCRIPTION "SDK for multispectral heads and FT-NIR spectrometers"
     HEADERS ${headers})
 # Whoever has built this can install all the libraries.
 add_dependencies(albedo_api albedo_runtime)

@@ -12,7 +12,7 @@
 namespace albedo::test {
 namespace {
 
-const std::string chickpea = "spectra/classification/grain_cultivars_scio/Chickpea.data.csv";
+const std::string chickpea_file = "spectra/classification/grain_cultivars_scio/Chickpea.data.csv";
 
 double vendor_difference(const std::string& name, bool fit_scale = false) {
     using namespace calibration;
@@ -128,7 +128,7 @@ TEST_CASE("real interferograms give their vendors' spectra") {
 }
 
 TEST_CASE("the documented recipes classify real chickpeas as scikit-learn does") {
-    const Table table = read_table(shared_file(chickpea));
+    const Table table = read_table(shared_file(chickpea_file));
     const auto train = [&](const std::string& recipe) {
         ModelInfo info = Model::train(table, {.label = "Predictor",
                                               .recipe = source_file("examples/recipes/" + recipe).string(),

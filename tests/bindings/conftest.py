@@ -31,7 +31,7 @@ def java(build, tmp_path_factory):
     sources = [*HERE.glob("java/*.java"), *HERE.glob("../../examples/java/*.java")]
     options = ["-encoding", "UTF-8", "-Xlint:all,-try", "-Werror", "-cp", binding / "albedo.jar", "-d", classes]
     subprocess.run(["javac", *options, *sources], check=True)
-    options = ["-Xcheck:jni", "-Xmx256m", "-Dfile.encoding=UTF-8", f"-Djava.library.path={binding}"]
+    options = ["-Xcheck:jni", "-Xmx256m", "--enable-native-access=ALL-UNNAMED", f"-Djava.library.path={binding}"]
     return ["java", *options, "-cp", f"{binding / 'albedo.jar'}:{classes}", "Cases"]
 
 

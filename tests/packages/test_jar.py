@@ -10,7 +10,7 @@ POM = f"""
   <modelVersion>4.0.0</modelVersion>
   <groupId>lab</groupId> <artifactId>trays</artifactId> <version>1</version>
   <properties>
-    <maven.compiler.source>17</maven.compiler.source> <maven.compiler.target>17</maven.compiler.target>
+    <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
   <dependencies>

@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from outside import EXAMPLES, SOURCE, VERSION, FreshRoot, assert_main_job, assert_stands_alone, package, run
+from outside import EXAMPLES, SOURCE, VERSION, FreshRoot, assert_main_job, assert_stands_alone, hidden, package, run
 
 # Each neighbour works before and after Albedo has used its own copy of the same library.
 NEIGHBOURS = """

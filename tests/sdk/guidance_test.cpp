@@ -3,13 +3,11 @@
 
 #include <fmt/core.h>
 
+#include "addresses.hpp"
 #include "support/support.hpp"
 
 namespace albedo::test {
 namespace {
-
-const std::string head = "virtual:head?size=200&bands=3";
-const std::string ftnir = "virtual:ftnir?seed=1";
 
 struct Staged {
     std::string option;

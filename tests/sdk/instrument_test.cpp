@@ -1,14 +1,13 @@
 #include <cmath>
 #include <thread>
 
+#include "addresses.hpp"
 #include "core/statistics.hpp"
 #include "support/support.hpp"
 
 namespace albedo::test {
 namespace {
 
-const std::string head = "virtual:head?size=200&bands=3";
-const std::string ftnir = "virtual:ftnir?seed=1";
 const CalibrationOptions quick{.scans = 8};
 
 }  // namespace

@@ -1,12 +1,11 @@
 #include <set>
 
+#include "addresses.hpp"
 #include "support/support.hpp"
 
 namespace albedo::test {
 namespace {
 
-const std::string head = "virtual:head?size=200&bands=3";
-const std::string ftnir = "virtual:ftnir?seed=1";
 using Names = std::set<std::string>;
 
 Qualification qualify(const Sandbox& sandbox, const std::string& address, const std::string& more = "",

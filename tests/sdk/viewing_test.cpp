@@ -1,16 +1,16 @@
 // What a screen needs: live views, pictures, plots, previews and the state of a calibration.
 #include <cmath>
 
+#include "addresses.hpp"
 #include "formats/photos.hpp"
 #include "sdk/acquisition/live_view.hpp"
 #include "sdk/measurement/calibration.hpp"
+#include "sdk/measurement/capture_data.hpp"
 #include "sdk/measurement/stamps.hpp"
 #include "support/support.hpp"
 
 namespace albedo::test {
 namespace {
-
-const std::string head = "virtual:head?size=200&bands=3";
 
 Cube decoded(const Snapshot& snapshot) {
     const std::string bytes(snapshot.jpeg.begin(), snapshot.jpeg.end());
@@ -67,15 +67,15 @@ TEST_CASE("a live view marks what saturates") {
 
 TEST_CASE("a spectrometer's live view has the shape of the white that is then calibrated") {
     const Sandbox sandbox;
-    Instrument ftnir = Instrument::open("virtual:ftnir");
-    Procedure procedure = ftnir.begin_calibration({.scans = 16});
+    Instrument instrument = Instrument::open("virtual:ftnir");
+    Procedure procedure = instrument.begin_calibration({.scans = 16});
     procedure.proceed();
     const LiveView view = procedure.look();
     procedure.proceed();
     CHECK(view.fill == Approx(0.5).margin(0.45));
     CHECK(view.saturated == 0);
 
-    const Capture kernel = ftnir.stream().next();
+    const Capture kernel = instrument.stream().next();
     const Calibration& calibration = *kernel.data().calibration;
     const auto peak_of = [](const Axis& axis, const std::vector<double>& values) {
         return axis.values[std::ranges::max_element(values) - values.begin()];

@@ -18,6 +18,7 @@ final class Loader {
 
     private Loader() {}
 
+    @SuppressWarnings("restricted")
     static void load() {
         try (InputStream index = Loader.class.getResourceAsStream(FOLDER + "index")) {
             if (index == null) {

@@ -2,6 +2,7 @@
 
 import atexit
 
+from . import _onnx
 from ._api import *  # noqa: F403
 from ._api import close_all, version
 from ._errors import *  # noqa: F403
@@ -16,4 +17,5 @@ from ._values import Table as Table
 Tray = Capture
 __version__ = version()
 
+_onnx.offer_runtime()
 atexit.register(close_all)

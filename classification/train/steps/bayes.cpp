@@ -11,7 +11,7 @@
 namespace albedo::train {
 namespace {
 
-constexpr Index points = 256;
+constexpr Index curve_points = 256;
 
 /// No single column can veto a class: its density counts as at least so much of an even one.
 constexpr double least_density = 1e-6;
@@ -25,19 +25,23 @@ double bandwidth(const std::vector<double>& values) {
 
 /// Of values and a bandwidth in steps. Each value is shared between its two nearest steps, and then spread.
 Row log_density(const std::vector<double>& places, double width) {
-    Row counts = Row::Zero(points);
+    Row counts = Row::Zero(curve_points);
     for (const double place : places) {
-        const Index below = std::clamp<Index>(static_cast<Index>(place), 0, points - 2);
+        const Index below = std::clamp<Index>(static_cast<Index>(place), 0, curve_points - 2);
         counts(below) += static_cast<double>(below + 1) - place;
         counts(below + 1) += place - static_cast<double>(below);
     }
-    const Row bell =
-        (Row::LinSpaced(2 * points - 1, 1 - points, points - 1) / width).array().square().min(100) / -2;
+    const Row bell = (Row::LinSpaced(2 * curve_points - 1, 1 - curve_points, curve_points - 1) / width)
+                         .array()
+                         .square()
+                         .min(100) /
+                     -2;
     const Row spread =
         bell.array().exp() / (width * std::sqrt(2 * std::numbers::pi) * static_cast<double>(places.size()));
-    Row density(points);
-    predict::slide({counts.data(), points}, {spread.data(), 2 * points - 1}, {density.data(), points});
-    return (density.reverse().array() + least_density / points).log();
+    Row density(curve_points);
+    predict::slide({counts.data(), curve_points}, {spread.data(), 2 * curve_points - 1},
+                   {density.data(), curve_points});
+    return (density.reverse().array() + least_density / curve_points).log();
 }
 
 void naive_bayes(std::span<const Step> steps, const Samples& samples, Jury& jury) {
@@ -52,8 +56,8 @@ void naive_bayes(std::span<const Step> steps, const Samples& samples, Jury& jury
         const double margin = 3 * std::ranges::max(widths);
         const double lowest = curves.lowest.emplace_back(column.minCoeff() - margin);
         const double range = column.maxCoeff() + margin - lowest;
-        const double step = curves.step.emplace_back(range > 0 ? range / (points - 1) : 1);
-        Matrix curve(points, classes.size());
+        const double step = curves.step.emplace_back(range > 0 ? range / (curve_points - 1) : 1);
+        Matrix curve(curve_points, classes.size());
         for (Index k = 0; k < curve.cols(); ++k) {
             for (double& value : values[k]) value = (value - lowest) / step;
             curve.col(k) = log_density(values[k], std::max(widths[k] / step, 1.0));

@@ -12,7 +12,7 @@ namespace {
 using Floats = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 constexpr Index most_turns = 6000;
-constexpr Index block = 32;
+constexpr Index turns_a_block = 32;
 
 /// Each column from -0.5 to 0.5, in whole tiles.
 Floats in_ranges(const Matrix& x) {
@@ -48,18 +48,18 @@ Row relieff_weights(const Samples& samples, Index neighbours) {
     const std::vector<Indices> classes = samples.rows_by_class();
     const Index rows = samples.x.rows();
     const Index turns = std::min(rows, most_turns);
-    Matrix totals = Matrix::Zero((turns + block - 1) / block, x.cols());
+    Matrix totals = Matrix::Zero((turns + turns_a_block - 1) / turns_a_block, x.cols());
     parallel_for(totals.rows(), [&](std::size_t index) {
-        const Index first = static_cast<Index>(index) * block;
+        const Index first = static_cast<Index>(index) * turns_a_block;
         const auto row_at = [&](Index turn) { return std::min(first + turn, turns - 1) * rows / turns; };
-        Floats own(block, x.cols());
-        for (Index turn = 0; turn < block; ++turn) own.row(turn) = x.row(row_at(turn));
-        Floats minima(block, x.rows());
+        Floats own(turns_a_block, x.cols());
+        for (Index turn = 0; turn < turns_a_block; ++turn) own.row(turn) = x.row(row_at(turn));
+        Floats minima(turns_a_block, x.rows());
         sum_minima({own.data(), static_cast<std::size_t>(own.size())},
                    {x.data(), static_cast<std::size_t>(x.size())}, x.cols(), minima.data());
 
         Eigen::RowVectorXf differences(x.cols());
-        for (Index turn = 0; turn < std::min(block, turns - first); ++turn) {
+        for (Index turn = 0; turn < std::min(turns_a_block, turns - first); ++turn) {
             const Indices& own_class = classes[samples.classes[row_at(turn)]];
             for (const Indices& members : classes) {
                 std::vector<std::pair<float, int>> others;
