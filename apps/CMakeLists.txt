@@ -17,6 +17,7 @@ albedo_join_sources(albedo)
 target_include_directories(albedo PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(albedo PRIVATE
     albedo::albedo Boost::headers CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json PkgConfig::httplib PkgConfig::zip)
+albedo_use_system_runtime(albedo)
 # It only parses and prints, and compiles in half the time so.
 target_compile_options(albedo PRIVATE -Og)
 set_property(SOURCE console/pictures.cpp PROPERTY COMPILE_OPTIONS -O2)

@@ -17,7 +17,8 @@
 
 namespace albedo::bindings {
 
-/// Lets the caller's thread follow and end a job that runs on another. Native threads thus never call user code.
+/// Lets the caller's thread follow and end a job that runs on another. Native threads thus never call user
+/// code.
 class Monitor {
 public:
     double share() const { return state_->share; }
@@ -63,7 +64,8 @@ struct Failure {
 
 /// A path would end there, and so name another file.
 inline void check_text(const std::string& text) {
-    if (text.find('\0') != std::string::npos) throw Error(ErrorCode::usage, "text cannot hold a zero character");
+    if (text.find('\0') != std::string::npos)
+        throw Error(ErrorCode::usage, "text cannot hold a zero character");
 }
 
 inline std::mutex handles_mutex;
@@ -74,7 +76,8 @@ const Handle& closed();
 
 template <>
 inline const Cube& closed() {
-    static const auto* const cube = new Cube(CubeInfo{1, 1, Axis{AxisUnit::index, {1}}}, std::make_shared<float>());
+    static const auto* const cube =
+        new Cube(CubeInfo{1, 1, Axis{AxisUnit::index, {1}}}, std::make_shared<float>());
     return *cube;
 }
 
@@ -93,7 +96,8 @@ inline Cube held(const Cube& cube) {
 
 inline Capture held(const Capture& capture) {
     const std::lock_guard lock(handles_mutex);
-    if (&capture.data() == &closed<Capture>().data()) throw Error(ErrorCode::usage, "the capture has been closed");
+    if (&capture.data() == &closed<Capture>().data())
+        throw Error(ErrorCode::usage, "the capture has been closed");
     return capture;
 }
 
@@ -110,7 +114,8 @@ inline void fill(const Capture& capture, const Cube& target) {
     const CubeInfo& given = target.info();
     if (wanted.width != given.width || wanted.height != given.height || wanted.axis != given.axis ||
         wanted.quantity != given.quantity || wanted.mm_per_pixel != given.mm_per_pixel)
-        throw Error(ErrorCode::mismatch, "the cube differs from the capture's in size, bands or scale; take a new one");
+        throw Error(ErrorCode::mismatch,
+                    "the cube differs from the capture's in size, bands or scale; take a new one");
     use_cube_memory([&](std::size_t) { return target.memory(); });
     const std::shared_ptr<void> end(nullptr, [](void*) { use_cube_memory({}); });
     capture.cube();

@@ -234,7 +234,7 @@ CommonGrid Geometry::common_grid() const {
     for (int y = 0; y < Warp::nodes(figures_.height) * Warp::spacing; y += Warp::spacing)
         for (int x = 0; x < Warp::nodes(figures_.width) * Warp::spacing; x += Warp::spacing) {
             const Complex seen = maps_->reference(grid.place(x, y));
-            for (std::size_t band = 0; Warp & warp : result.warps) {
+            for (std::size_t band = 0; Warp& warp : result.warps) {
                 const Complex shift = seen + maps_->shifts[band++](seen) - Complex(x, y);
                 warp.shift_x.push_back(static_cast<float>(shift.real()));
                 warp.shift_y.push_back(static_cast<float>(shift.imag()));

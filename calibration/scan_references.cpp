@@ -173,8 +173,7 @@ ScanCorrection::ScanCorrection(ScanReferences references) : references_(std::mov
         // The dark adds about as much noise as the white has.
         const double error =
             std::sqrt(2) * references_.white_noise[direction] * noise_gain(references_.transform);
-        std::ranges::replace_if(
-            white, [&](double value) { return !(value > 3 * error); }, not_a_number);
+        std::ranges::replace_if(white, [&](double value) { return !(value > 3 * error); }, not_a_number);
         directions_.push_back({{scan, passband(references_.format)}, burst, std::move(white)});
     }
 }

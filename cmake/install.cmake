@@ -2,6 +2,18 @@ option(ALBEDO_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
+# albedo_use_system_runtime(TARGET)
+#
+# A compiler that is newer than the system has a C++ runtime that other computers lack. So the target links the
+# system's, and carries the few functions that are missing from it.
+function(albedo_use_system_runtime target)
+    set(runtime /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/libstdc++.so.6)
+    if(EXISTS ${runtime} AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CROSSCOMPILING)
+        target_link_libraries(${target} PRIVATE ${runtime})
+        target_link_options(${target} PRIVATE -static-libstdc++ LINKER:--exclude-libs,libstdc++.a,--gc-sections)
+    endif()
+endfunction()
+
 # albedo_install(COMPONENT TARGET PKG_CONFIG name DESCRIPTION text HEADERS folder...)
 #
 # Installs a target as a component of find_package(albedo) and for pkg-config. Each component brings the package's own

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "core/fail.hpp"
+#include "core/parallel.hpp"
 #include "core/text.hpp"
 
 namespace albedo {
@@ -67,10 +68,13 @@ std::size_t memory_bytes() {
     return static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
 }
 
-void prefer_large_pages(void* start, std::size_t bytes) {
+void claim_large_pages(void* start, std::size_t bytes) {
     constexpr std::size_t large_page = std::size_t{2} << 20;
-    if (std::align(large_page, large_page, start, bytes))
-        ::madvise(start, bytes / large_page * large_page, MADV_HUGEPAGE);
+    if (!std::align(large_page, large_page, start, bytes)) return;
+    ::madvise(start, bytes / large_page * large_page, MADV_HUGEPAGE);
+    parallel_for(bytes / large_page, [&](std::size_t page) {
+        ::madvise(static_cast<char*>(start) + (page * large_page), large_page, MADV_POPULATE_WRITE);
+    });
 }
 
 std::string read_file(const Path& path) {

@@ -19,10 +19,6 @@ std::string with_replacements(std::string_view text);
 
 std::string_view without_byte_order_mark(std::string_view text);
 
-inline bool contains(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
-}
-
 /// Lowers ASCII letters only, whatever the locale.
 std::string lower(std::string_view text);
 

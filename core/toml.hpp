@@ -20,7 +20,7 @@ inline toml::table parse_toml(const std::string& text) {
 
 inline void check_keys(const toml::table& table, const std::vector<std::string>& known) {
     for (const auto& [key, value] : table)
-        if (std::ranges::count(known, key.str()) == 0)
+        if (!std::ranges::contains(known, key.str()))
             fail(ErrorCode::format, "line {}: '{}' is not one of: {}", value.source().begin.line, key.str(),
                  join(known));
 }

@@ -52,7 +52,7 @@ std::vector<Driver> built_in() {
 /// Plug-ins are loaded only if they are needed.
 Driver driver_for(const std::string& scheme) {
     std::vector<Driver> known = built_in();
-    if (std::ranges::count(known, scheme, &Driver::name) == 0) known = all_drivers();
+    if (!std::ranges::contains(known, scheme, &Driver::name)) known = all_drivers();
     std::vector<std::string> names{"virtual"};
     for (const Driver& driver : known) {
         if (driver.name == scheme && driver.open) return driver;

@@ -17,7 +17,7 @@ int report_failure(albedo::ErrorCode code, const std::string& message, bool as_j
 }
 
 int run(std::span<char*> words) {
-    const bool as_json = std::ranges::count(words, std::string_view("--json")) > 0;
+    const bool as_json = std::ranges::contains(words, std::string_view("--json"));
     CommandLine line;
     try {
         line.app.parse(static_cast<int>(words.size()), words.data());

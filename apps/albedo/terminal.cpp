@@ -24,8 +24,7 @@ bool watched() {
 }
 
 std::string printable(std::string text) {
-    std::ranges::replace_if(
-        text, [](char c) { return c >= 0 && c < ' ' && c != '\n'; }, '?');
+    std::ranges::replace_if(text, [](char c) { return c >= 0 && c < ' ' && c != '\n'; }, '?');
     return text;
 }
 
@@ -58,7 +57,7 @@ albedo::Progress progress_bar(const std::string& title) {
 }
 
 void catch_interrupts() {
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = [](int) { interrupt_came = true; };
     action.sa_flags = SA_RESETHAND | SA_RESTART;
     for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);

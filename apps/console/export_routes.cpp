@@ -13,7 +13,7 @@ namespace {
 std::shared_ptr<const Path> scratch_for(const Request& request, const Workspace& workspace,
                                         const std::string& prefix, const std::vector<std::string>& files) {
     const std::string file = request.text("file");
-    if (std::ranges::count(files, file) == 0)
+    if (!std::ranges::contains(files, file))
         throw Refusal(Status::not_found,
                       fmt::format("there is no {}; ask for one of: {}", file, fmt::join(files, ", ")));
     return workspace.folder.scratch(

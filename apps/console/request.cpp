@@ -21,7 +21,7 @@ int whole(double value, const std::string& name) {
 Members::Members(Json object, std::initializer_list<std::string_view> known) : object_(std::move(object)) {
     if (!object_.is_object()) throw Error(ErrorCode::usage, "a JSON object is needed");
     for (const auto& member : object_.items())
-        if (std::ranges::count(known, member.key()) == 0)
+        if (!std::ranges::contains(known, member.key()))
             throw Error(ErrorCode::usage, fmt::format("there is no member '{}'; the object may have: {}",
                                                       member.key(), fmt::join(known, ", ")));
 }

@@ -220,7 +220,7 @@ private:
     std::optional<Refusal> objection_to(const httplib::Request& from) const {
         // A page from elsewhere can point a name of its own at this computer.
         const std::string host = lowered(from.get_header_value("Host"));
-        if (const std::string name = without_port(host); std::ranges::count(access_.names, name) == 0 &&
+        if (const std::string name = without_port(host); !std::ranges::contains(access_.names, name) &&
                                                          name != from.local_addr &&
                                                          "::ffff:" + name != from.local_addr)
             return Refusal(

@@ -19,7 +19,7 @@ void Training::start(const Request& request) {
     std::vector<std::string> runs;
     for (const std::string& run : given.texts("runs")) {
         workspace_.runs.open(run);
-        if (std::ranges::count(runs, folder.path(run).string()) == 0)
+        if (!std::ranges::contains(runs, folder.path(run).string()))
             runs.push_back(folder.path(run).string());
     }
     if (runs.empty()) throw Error(ErrorCode::usage, "choose at least one run to learn from");

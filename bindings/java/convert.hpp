@@ -19,7 +19,8 @@ auto packed(JNIEnv* java, const Values& values) {
         return array;
     } else {
         jbyteArray array = java->NewByteArray(size);
-        if (array != nullptr) java->SetByteArrayRegion(array, 0, size, reinterpret_cast<const jbyte*>(values.data()));
+        if (array != nullptr)
+            java->SetByteArrayRegion(array, 0, size, reinterpret_cast<const jbyte*>(values.data()));
         return array;
     }
 }
@@ -39,7 +40,8 @@ using Bytes = std::span<std::byte>;
 
 inline Bytes bytes_of(const Cube& cube) {
     if (cube.values().size_bytes() > INT_MAX)
-        throw Error(ErrorCode::usage, "a Java buffer cannot show a cube of over 2 GB; read it with spectrum()");
+        throw Error(ErrorCode::usage,
+                    "a Java buffer cannot show a cube of over 2 GB; read it with spectrum()");
     return std::as_writable_bytes(cube.values());
 }
 

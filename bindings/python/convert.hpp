@@ -44,7 +44,8 @@ swig_type_info* descriptor() {
 template <class T>
 T* unwrapped(PyObject* object) {
     void* pointer = nullptr;
-    if (!SWIG_IsOK(SWIG_ConvertPtr(object, &pointer, descriptor<T>(), SWIG_POINTER_NO_NULL))) refuse(object, name_of<T>);
+    if (!SWIG_IsOK(SWIG_ConvertPtr(object, &pointer, descriptor<T>(), SWIG_POINTER_NO_NULL)))
+        refuse(object, name_of<T>);
     return static_cast<T*>(pointer);
 }
 
@@ -87,10 +88,12 @@ Object to_python(T value) {
     } else if constexpr (is_map<T>) {
         Object entries = own(PyDict_New());
         for (const auto& [key, entry] : value)
-            if (PyDict_SetItem(entries.get(), to_python(key).get(), to_python(entry).get()) < 0) throw PythonError();
+            if (PyDict_SetItem(entries.get(), to_python(key).get(), to_python(entry).get()) < 0)
+                throw PythonError();
         return entries;
     } else {
-        return own(SWIG_Python_NewPointerObj(nullptr, new T(std::move(value)), descriptor<T>(), SWIG_POINTER_OWN));
+        return own(
+            SWIG_Python_NewPointerObj(nullptr, new T(std::move(value)), descriptor<T>(), SWIG_POINTER_OWN));
     }
 }
 
@@ -119,7 +122,8 @@ T from_python(PyObject* object) {
         const long long number = PyLong_AsLongLong(object);
         if (PyErr_Occurred() != nullptr) throw PythonError();
         if (!std::in_range<T>(number))
-            throw Error(ErrorCode::usage, std::to_string(number) + " is out of range for a count or an index");
+            throw Error(ErrorCode::usage,
+                        std::to_string(number) + " is out of range for a count or an index");
         return static_cast<T>(number);
     } else if constexpr (std::is_floating_point_v<T>) {
         const double number = PyFloat_AsDouble(object);
@@ -140,7 +144,8 @@ T from_python(PyObject* object) {
     } else if constexpr (std::is_same_v<T, std::vector<double>>) {
         T numbers;
         const bool plain = PyObject_HasAttrString(object, "mask") == 0;
-        if (!(plain && copied(object, "d", numbers)) && !copied(help("numbers_of", "(O)", object).get(), "d", numbers))
+        if (!(plain && copied(object, "d", numbers)) &&
+            !copied(help("numbers_of", "(O)", object).get(), "d", numbers))
             refuse(object, "one row of numbers");
         return numbers;
     } else if constexpr (is_vector<T>) {
@@ -151,7 +156,8 @@ T from_python(PyObject* object) {
             values.push_back(from_python<typename T::value_type>(PyTuple_GetItem(elements.get(), index)));
         return values;
     } else if constexpr (is_map<T>) {
-        const Object entries = own(PyObject_CallFunctionObjArgs(reinterpret_cast<PyObject*>(&PyDict_Type), object, nullptr));
+        const Object entries =
+            own(PyObject_CallFunctionObjArgs(reinterpret_cast<PyObject*>(&PyDict_Type), object, nullptr));
         T values;
         PyObject* key = nullptr;
         PyObject* entry = nullptr;

@@ -63,6 +63,7 @@ CONVERTED(bool)
 CONVERTED(int)
 CONVERTED(long long)
 CONVERTED(unsigned long)
+CONVERTED(std::size_t)
 CONVERTED(double)
 CONVERTED(std::string)
 

@@ -38,6 +38,7 @@ add_library(albedo_runtime SHARED $<TARGET_OBJECTS:albedo_predict>)
 add_library(albedo::predict ALIAS albedo_runtime)
 target_include_directories(albedo_runtime INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(albedo_runtime PRIVATE ${HIGHWAY_LIBRARY})
+albedo_use_system_runtime(albedo_runtime)
 set_target_properties(albedo_runtime PROPERTIES OUTPUT_NAME albedo-predict EXPORT_NAME predict
     VERSION ${PROJECT_VERSION} SOVERSION 0 LINKER_LANGUAGE CXX)
 albedo_install(predict albedo_runtime PKG_CONFIG albedo-predict DESCRIPTION "Runs Albedo's models, through a C API" HEADERS include)

@@ -139,7 +139,7 @@ void Fitting::add_preprocessing(const Step& step) {
         graph = std::move(graph) | std::move(done.graph);
     }
     for (const int row : picked(rows_, done.outliers)) fitted_.outliers.push_back(row);
-    std::erase_if(rows_, [&](int row) { return std::ranges::count(fitted_.outliers, row) > 0; });
+    std::erase_if(rows_, [&](int row) { return std::ranges::contains(fitted_.outliers, row); });
     if (step.members)
         fitted_.steps.back().members =
             std::make_shared<const std::vector<Recipe>>(std::move(done.tuned_members));

@@ -198,7 +198,7 @@ private:
         for (const Setting& setting : kind.settings) known.push_back(setting.name);
         if (kind.is(ensemble)) known.emplace_back("members");
         for (const auto& [key, value] : table)
-            if (std::ranges::count(known, key.str()) == 0)
+            if (!std::ranges::contains(known, key.str()))
                 refuse(value, fmt::format("{} has no setting '{}'; it takes: {}", kind.name, key.str(),
                                           join(known)));
 
@@ -233,7 +233,7 @@ void Recipe::keep(const std::vector<std::string>& names) {
     for (const std::string& name : names) {
         bool found = false;
         for (std::size_t index = 0; index < routes.size(); ++index)
-            if (std::ranges::count(routes[index].names, lower(name), lower) > 0) {
+            if (std::ranges::contains(routes[index].names, lower(name), lower)) {
                 ++matches[index];
                 found = true;
             }
@@ -241,7 +241,7 @@ void Recipe::keep(const std::vector<std::string>& names) {
         std::vector<std::string> known;
         for (const Route& route : routes)
             for (const std::string& other : route.names)
-                if (std::ranges::count(known, other) == 0) known.push_back(other);
+                if (!std::ranges::contains(known, other)) known.push_back(other);
         fail(ErrorCode::usage, "the recipe has nothing called '{}' to keep; it has: {}", name,
              join(known, "; "));
     }

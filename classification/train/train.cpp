@@ -42,7 +42,7 @@ Samples set_test_aside(Dataset& data, const std::string& rule) {
     if (std::set(all.groups.begin(), all.groups.end()).size() < 2)
         fail(ErrorCode::training, "there are too few rows or groups to cross-validate; measure more");
     for (std::size_t index = 0; index < data.class_names.size(); ++index)
-        if (std::ranges::count(all.classes, index) == 0)
+        if (!std::ranges::contains(all.classes, index))
             fail(ErrorCode::training, "the test rows leave nothing of class '{}' to train on; measure more",
                  data.class_names[index]);
     return held_out;

@@ -64,7 +64,7 @@ Recipe final_model(const Validated& saved, const Recipe& recipe) {
         Pipeline steps(1, saved.chosen->back());
         if (steps.front().settings.contains("cost"))
             steps.front().settings["cost"] = other.back().number("cost");
-        if (std::ranges::count(pipelines, steps) == 0) pipelines.push_back(steps);
+        if (!std::ranges::contains(pipelines, steps)) pipelines.push_back(steps);
     }
     return alone;
 }

@@ -74,7 +74,7 @@ Record Probe::take(const Deadline& deadline) const {
         record.direction = tag.direction;
         if (optics.output != Output::interferogram)
             record.values.resize(std::min(optics.points, scanner->axis().size()));
-        record.whole = !record.values.empty() && std::ranges::count(record.values, marker) == 0;
+        record.whole = !record.values.empty() && !std::ranges::contains(record.values, marker);
         return record;
     }
     constexpr std::uint16_t marker = 0xA55A;

@@ -25,7 +25,7 @@ CheckResult run_check(const Check& check, const Probe& probe) {
 
 std::vector<CheckResult> run_suite(std::unique_ptr<Device> device, const Progress& progress) {
     if (device->imager()) device = make_stepped_head(std::move(device), {}, {});
-    if (std::ranges::count(device->description().own_targets, Target::white) > 0)
+    if (std::ranges::contains(device->description().own_targets, Target::white))
         device->present(Target::white, 0, Probe::patient());
     if (Spectrometer* spectrometer = device->spectrometer();
         spectrometer && spectrometer->optics().output == Output::absorbance)

@@ -205,7 +205,7 @@ private:
             checked(call, arv_camera_dup_available_pixel_formats, camera_.get(), &count), g_free);
         const auto* found = std::ranges::find_if(pixel_formats, [&](const PixelFormat& format) {
             return (wanted.empty() || wanted == format.name) &&
-                   std::ranges::count(std::span(codes.get(), count), format.code) > 0;
+                   std::ranges::contains(std::span(codes.get(), count), format.code);
         });
         if (found == pixel_formats.end())
             call.fail(ALBEDO_USAGE, "the camera has no monochrome format " + wanted);

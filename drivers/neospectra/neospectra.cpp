@@ -36,7 +36,7 @@ public:
           tap_(tap),
           scan_ms_(address.take_integer("scan_ms", 200, 10, 600'000)),
           points_(address.take_integer("points", 257, 1, slots)) {
-        if (std::ranges::count(point_counts, points_) == 0)
+        if (!std::ranges::contains(point_counts, points_))
             fail(ErrorCode::usage, "points must be 65, 129, 257, 513, 1024, 2048 or 4096");
         address.check_all_taken();
         serial_ = ask(Operation::read_id, deadline);

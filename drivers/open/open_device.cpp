@@ -20,8 +20,7 @@ static_assert(std::endian::native == std::endian::little,
 
 std::string text_of(const wire::Text& text) {
     std::string result(text.begin(), std::ranges::find(text, '\0'));
-    std::ranges::replace_if(
-        result, [](char c) { return c < ' ' || c > '~'; }, '?');
+    std::ranges::replace_if(result, [](char c) { return c < ' ' || c > '~'; }, '?');
     return result;
 }
 

@@ -19,7 +19,7 @@ struct RigFile {
 void add_band(RigFile& rig, const toml::table& table) {
     check_keys(table, {"wavelength_nm", "light", "channel", "pulse_us", "level_percent", "rating_amps"});
     const auto address = required<std::string>(table, "light");
-    if (std::ranges::count(rig.lights, address) == 0) rig.lights.push_back(address);
+    if (!std::ranges::contains(rig.lights, address)) rig.lights.push_back(address);
     const WiredBand band{
         static_cast<std::size_t>(std::ranges::find(rig.lights, address) - rig.lights.begin()),
         {required<int>(table, "channel"), positive(table, "wavelength_nm"),

@@ -243,7 +243,7 @@ UsbInterface::UsbInterface(const UsbEntry& entry)
 
 std::unique_ptr<ByteStream> UsbInterface::stream(std::uint8_t out, std::uint8_t in,
                                                  std::size_t transfer_size) const {
-    if (std::ranges::count(endpoints_, out) == 0 || std::ranges::count(endpoints_, in) == 0)
+    if (!std::ranges::contains(endpoints_, out) || !std::ranges::contains(endpoints_, in))
         fail(ErrorCode::device,
              "the device lacks a bulk endpoint that its driver needs; update its firmware");
     return std::make_unique<UsbStream>(claim_, out, in, transfer_size);

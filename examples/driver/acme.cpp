@@ -6,6 +6,7 @@
 //   TIME 20   sets the integration time in ms, and answers with what it applied
 //   SCAN      takes a spectrum, and answers with its counts
 #include <algorithm>
+#include <cstdint>
 #include <locale>
 #include <sstream>
 #include <utility>

@@ -27,11 +27,11 @@ public final class ClassifyTrays {
 
         // The calibration is stored, so it serves whoever opens the head next.
         try (Instrument head = Head.open("virtual:head?size=512&seed=2");
-                CaptureStream trays = head.stream(new StreamOptions().withCount(1).withModel(model))) {
+            CaptureStream trays = head.stream(new StreamOptions().withCount(1).withModel(model))) {
             for (Capture tray : trays) {
                 for (Seed seed : tray.seeds()) {
-                    System.out.printf(Locale.ROOT, "%s %.2f mm %s %.2f%n",
-                            seed.getId(), seed.getLength(), seed.getLabel(), seed.getConfidence());
+                    System.out.printf(Locale.ROOT, "%s %.2f mm %s %.2f%n", seed.getId(), seed.getLength(),
+                        seed.getLabel(), seed.getConfidence());
                 }
             }
         }

@@ -79,7 +79,7 @@ std::shared_ptr<const Calibration> under_light(const Calibration& calibration, c
     result->settings["light setup"] = setup.name;
     result->settings["carried over from"] = calibration.info.id;
     auto& head = std::get<HeadCalibration>(result->references);
-    for (std::size_t index = 0; BandCalibration & band : head.bands) {
+    for (std::size_t index = 0; BandCalibration& band : head.bands) {
         const drivers::Strobe strobe = lease.rig()
                                            .load({strobe_for(band.strobe.led, setup.pulses_us[index++])},
                                                  lease.cancellation().get_token())

@@ -103,7 +103,7 @@ double sharpness(calibration::Plane image) {
     const double contrast = quantile(levels, 0.99) - quantile(levels, 0.01);
     const double steepest = quantile(slopes, 0.99);
     // Uneven light has contrast too, but its slopes are only those of the noise.
-    const bool has_edges = steepest > 4 * median(slopes) && steepest * widest_edge_px > contrast;
+    const bool has_edges = steepest > 6 * quantile(slopes, 0.25) && steepest * widest_edge_px > contrast;
     return contrast > least_contrast && has_edges ? steepest / contrast : not_a_number;
 }
 

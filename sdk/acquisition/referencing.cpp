@@ -31,7 +31,7 @@ Prompt prompt_for(Reference reference, bool automatic, const std::string& instru
 
 bool has_own(const drivers::Description& description, Reference reference) {
     return reference <= Reference::dots &&
-           std::ranges::count(description.own_targets, target_of(reference)) > 0;
+           std::ranges::contains(description.own_targets, target_of(reference));
 }
 
 void present(Rig& rig, Reference reference, const std::stop_token& cancel) {

@@ -40,7 +40,7 @@ std::vector<Source> sources_of(const Model& model) {
         if (words.size() != 7 || words[0] != "cnn") continue;
         const Source source{Backbone{words[1], words[2]}, words[3], parse_number(words[4]).value_or(0),
                             words[5]};
-        if (std::ranges::count(sources, source.prefix(), &Source::prefix) == 0) sources.push_back(source);
+        if (!std::ranges::contains(sources, source.prefix(), &Source::prefix)) sources.push_back(source);
     }
     return sources;
 }

@@ -154,7 +154,7 @@ std::vector<backbones::Source> sources_for(const std::vector<Found>& found, cons
         // A seed's centre is not the middle of its length, hence the room.
         source.window =
             options.window > 0 ? options.window : *parse_number(fmt::format("{:.2g}", 1.2 * longest));
-        if (std::ranges::count(sources, source.prefix(), &backbones::Source::prefix) == 0)
+        if (!std::ranges::contains(sources, source.prefix(), &backbones::Source::prefix))
             sources.push_back(source);
     }
     return sources;

@@ -32,8 +32,7 @@ std::string checksum_of(const std::string& bytes) {
 /// It becomes part of the names of columns and of a file.
 std::string plain_name(const Path& path) {
     std::string name = lower(path.stem().string());
-    std::ranges::replace_if(
-        name, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); }, '-');
+    std::ranges::replace_if(name, [](char c) { return (c < 'a' || c > 'z') && (c < '0' || c > '9'); }, '-');
     return name;
 }
 

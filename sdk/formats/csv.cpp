@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 #include <map>
+#include <numeric>
 
 #include <csv.h>
 #include <fmt/compile.h>
@@ -36,24 +37,64 @@ private:
     std::size_t found_ = 0;
 };
 
-/// Cuts the text at the line ends that lie outside quotations, so that the rows can be parsed in parallel.
-std::vector<GridRow> records_of(std::string_view text) {
-    Finder feeds(text, '\n');
-    Finder returns(text, '\r');
-    Finder quotes(text, '"');
-    std::vector<GridRow> rows;
-    const std::string_view sample = text.substr(0, std::size_t{1} << 16);
-    reserve_large(rows, text.size() / (sample.size() + 1) *
-                            static_cast<std::size_t>(std::ranges::count(sample, '\n')) * 9 / 8);
-    std::size_t line = 0;
-    for (std::size_t start = 0, end = 0; start < text.size();
-         start = end + (text.substr(end, 2) == "\r\n" ? 2 : 1)) {
-        for (std::size_t at = start;; at = std::min(quotes.from(quotes.from(at) + 1) + 1, text.size())) {
-            end = std::min(feeds.from(at), returns.from(at));
-            if (quotes.from(at) >= end) break;
+/// Whole records, which can be read apart from the rest.
+struct Stretch {
+    struct Record {
+        std::size_t line;
+        std::string_view text;
+    };
+
+    /// Cuts the text at the line ends that lie outside quotations.
+    void find_records() {
+        Finder feeds(text, '\n');
+        Finder returns(text, '\r');
+        Finder quotes(text, '"');
+        for (std::size_t start = 0, end = 0; start < text.size();
+             start = end + (text.substr(end, 2) == "\r\n" ? 2 : 1)) {
+            for (std::size_t at = start;; at = std::min(quotes.from(quotes.from(at) + 1) + 1, text.size())) {
+                end = std::min(feeds.from(at), returns.from(at));
+                if (quotes.from(at) >= end) break;
+            }
+            ++lines;
+            if (end > start) records.push_back({lines, text.substr(start, end - start)});
         }
-        ++line;
-        if (end > start) rows.push_back({line, text.substr(start, end - start)});
+    }
+
+    std::string_view text;
+    std::vector<Record> records{};
+    std::size_t lines = 0;
+};
+
+std::vector<Stretch> stretches_of(std::string_view text) {
+    constexpr std::size_t step = std::size_t{1} << 18;
+    std::vector<std::size_t> quotes((text.size() / step) + 1);
+    parallel_for(quotes.size(), [&](std::size_t index) {
+        const std::string_view piece = text.substr(index * step, step);
+        if (piece.contains('"')) quotes[index] = static_cast<std::size_t>(std::ranges::count(piece, '"'));
+    });
+    std::partial_sum(quotes.begin(), quotes.end(), quotes.begin());
+
+    std::vector<Stretch> stretches;
+    for (std::size_t start = 0, end = 0; start < text.size(); start = end) {
+        end = std::min(((start / step) + 1) * step, text.size());
+        for (bool quoted = quotes[start / step] % 2 == 1;
+             end < text.size() && (quoted || text[end - 1] != '\n'); ++end)
+            quoted = quoted != (text[end] == '"');
+        stretches.push_back({text.substr(start, end - start)});
+    }
+    return stretches;
+}
+
+std::vector<GridRow> rows_of(std::string_view text) {
+    std::vector<Stretch> stretches = stretches_of(text);
+    parallel_for(stretches.size(), [&](std::size_t index) { stretches[index].find_records(); });
+    std::size_t count = 0;
+    for (const Stretch& stretch : stretches) count += stretch.records.size();
+    std::vector<GridRow> rows;
+    reserve_large(rows, count);
+    for (std::size_t lines_before = 0; const Stretch& stretch : stretches) {
+        for (const auto& [line, record] : stretch.records) rows.push_back({lines_before + line, record});
+        lines_before += stretch.lines;
     }
     return rows;
 }
@@ -156,9 +197,9 @@ std::string csv_cell(std::string_view text) {
 Table parse_csv(std::string_view text) {
     // Some instruments' programs end a file with a zero or a Ctrl-Z.
     text = text.substr(0, text.find_last_not_of(std::string_view("\0\x1A", 2)) + 1);
-    if (contains(text.substr(0, 4096), {"\0", 1}))
+    if (text.substr(0, 4096).contains('\0'))
         fail(ErrorCode::format, "the file is not UTF-8 text; save it again as CSV with the encoding UTF-8");
-    Grid grid{records_of(without_byte_order_mark(text))};
+    Grid grid{rows_of(without_byte_order_mark(text))};
     grid.separator = separator_of(grid.rows);
     each_row(grid.rows.size(), [&](std::size_t index) {
         if (GridRow& row = grid.rows[index]; !find_cells(row, grid.separator))

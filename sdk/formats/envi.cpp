@@ -142,7 +142,7 @@ struct Values {
 }  // namespace
 
 bool is_envi_extension(const std::string& extension) {
-    return extension == ".hdr" || std::ranges::count(data_extensions, extension) > 0;
+    return extension == ".hdr" || std::ranges::contains(data_extensions, extension);
 }
 
 std::optional<Path> find_envi_header(const Path& path) {

@@ -18,17 +18,17 @@ EnviHeader::EnviHeader(std::string_view text) {
     std::string unix_text = with_replacements(without_byte_order_mark(text));
     std::ranges::replace(unix_text, '\r', '\n');
     const std::vector<std::string> lines = split(trim(unix_text), '\n');
-    if (!contains(lower(lines.front()), "envi"))
+    if (!lower(lines.front()).contains("envi"))
         fail(ErrorCode::format, "the header is {}, not in ENVI's; export the cube as ENVI",
-             contains(lower(text), "ncols") ? "in ESRI's format" : "in another format");
+             lower(text).contains("ncols") ? "in ESRI's format" : "in another format");
     for (auto line = lines.begin(); line != lines.end(); ++line) {
         const std::size_t equals = line->find('=');
         if (line->starts_with(';') || equals == std::string::npos) continue;
         const std::string name = lower(trim(line->substr(0, equals)));
         std::string value(trim(line->substr(equals + 1)));
         if (value.starts_with('{')) {
-            for (bool closed = contains(value, "}"); !closed;
-                 closed = !line->starts_with(';') && contains(*line, "}")) {
+            for (bool closed = value.contains("}"); !closed;
+                 closed = !line->starts_with(';') && line->contains("}")) {
                 if (++line == lines.end())
                     fail(ErrorCode::format, "the header's list '{}' is not closed with }}", name);
                 if (!line->starts_with(';')) value += ' ' + *line;
@@ -37,7 +37,7 @@ EnviHeader::EnviHeader(std::string_view text) {
         }
         fields_[name] = value;
     }
-    if (contains(word("file type"), "spectral library"))
+    if (word("file type").contains("spectral library"))
         fail(ErrorCode::format,
              "it is an ENVI spectral library, a format that is not read; export it as CSV");
     for (const char* name : {"major frame offsets", "minor frame offsets"})

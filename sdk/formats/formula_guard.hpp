@@ -11,7 +11,7 @@ namespace albedo::formats {
 /// Guards before it count as part of a formula, so that a cell that has one of its own keeps it.
 inline bool looks_like_formula(std::string_view text) {
     const std::size_t first = text.find_first_not_of('\'');
-    return first != std::string_view::npos && contains("=+-@\t\r", text.substr(first, 1)) &&
+    return first != std::string_view::npos && std::string_view("=+-@\t\r").contains(text[first]) &&
            !parse_number(text);
 }
 

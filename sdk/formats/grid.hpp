@@ -49,7 +49,7 @@ Grid transposed(const Grid& grid);
 template <class T>
 void reserve_large(std::vector<T>& values, std::size_t count) {
     values.reserve(count);
-    prefer_large_pages(values.data(), count * sizeof(T));
+    claim_large_pages(values.data(), count * sizeof(T));
 }
 
 /// `parallel_for`, in stretches, since one row is too little work to hand out.

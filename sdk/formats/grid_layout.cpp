@@ -20,6 +20,17 @@ std::optional<double> number_in(std::string_view cell) {
     return parse_number(with_point(cell));
 }
 
+/// `std::erase_if`, with the rows judged in parallel.
+std::size_t remove_rows(Rows& rows, const auto& is_unwanted) {
+    std::vector<char> unwanted(rows.size());
+    each_row(rows.size(), [&](std::size_t index) { unwanted[index] = is_unwanted(rows[index]); });
+    return std::erase_if(rows, [&](const GridRow& row) { return unwanted[&row - rows.data()] != 0; });
+}
+
+void remove_empty(Rows& rows) {
+    remove_rows(rows, [](const GridRow& row) { return row.filled(1) == 0; });
+}
+
 /// Over two columns, a lone cell in the second is the heading of a table whose first column has none.
 bool is_title(const GridRow& row, std::size_t widest) {
     constexpr std::size_t most_cells = 8;
@@ -45,7 +56,7 @@ void remove_repeated_headings(Layout& layout) {
     Rows& rows = layout.grid.rows;
     const GridRow header = rows.front();
     if (header.filled(2) < 2) return;
-    const std::size_t count = std::erase_if(rows, [&](const GridRow& row) {
+    const std::size_t count = remove_rows(rows, [&](const GridRow& row) {
         for (std::size_t column = 0; column < std::max(row.size(), header.size()); ++column)
             if (without_byte_order_mark(row[column]) != header[column]) return false;
         return row.line != header.line;
@@ -57,15 +68,16 @@ void check_lengths(const Rows& rows) {
     const GridRow& header = rows.front();
     std::size_t named = header.size();
     while (header[named - 1].empty()) --named;
-    for (std::size_t index = 1; index < rows.size(); ++index) {
+    each_row(rows.size(), [&](std::size_t index) {
         const GridRow& row = rows[index];
+        if (row.size() == header.size()) return;
         std::size_t used = row.size();
         while (row[used - 1].empty()) --used;
         if (used > header.size() || row.size() < named)
             fail(ErrorCode::format,
                  "row {} of the file: data row {} has {} cells under {} headings; check its separators",
                  row.line, index, row.size(), header.size());
-    }
+    });
 }
 
 /// The positions that the first column ends with, if they could be an axis.
@@ -193,7 +205,7 @@ void turn(Layout& layout, const Side& side) {
         }
     }
     layout.grid = transposed(layout.grid);
-    std::erase_if(rows, [](const GridRow& row) { return row.filled(1) == 0; });
+    remove_empty(rows);
 }
 
 }  // namespace
@@ -201,7 +213,7 @@ void turn(Layout& layout, const Side& side) {
 Layout find_layout(Grid grid) {
     Layout layout{std::move(grid)};
     Rows& rows = layout.grid.rows;
-    std::erase_if(rows, [](const GridRow& row) { return row.filled(1) == 0; });
+    remove_empty(rows);
     remove_titles(layout);
     if (!rows.empty()) remove_repeated_headings(layout);
     if (rows.size() < 2)

@@ -1,14 +1,15 @@
 #include "formats/grid_table.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
+#include <ranges>
 #include <set>
 
 #include "core/fail.hpp"
 #include "formats/formula_guard.hpp"
 #include "formats/grid_layout.hpp"
 #include "formats/headings.hpp"
+#include "formats/plain_number.hpp"
 
 namespace albedo::formats {
 namespace {
@@ -23,7 +24,7 @@ bool is_number_with(char mark, std::string_view cell) {
 
 bool is_text(std::string_view cell) {
     const auto is_ascii = [](unsigned char letter) { return letter > 0 && letter < 128; };
-    return std::ranges::all_of(cell, is_ascii) || (is_utf8(cell) && !contains(cell, {"\0", 1}));
+    return std::ranges::all_of(cell, is_ascii) || (is_utf8(cell) && !cell.contains('\0'));
 }
 
 /// As in 1,234, where the mark could as well set off the thousands.
@@ -170,14 +171,14 @@ private:
     }
 
     /// A number gets a decimal point; other text stays as it is.
-    void read_text(std::size_t index, std::size_t column, std::string& to) const {
+    void add_text(std::size_t index, std::size_t column, std::vector<std::string>& to) const {
         const std::string_view cell = rows_[index][column];
         if (!is_text(cell)) bad_cell(index, column, cell);
         if (decimal_comma_ && could_group(cell)) refuse_point(index, column);
         if (decimal_comma_ && is_number_with(',', cell))
-            to = with_point(cell);
+            to.push_back(with_point(cell));
         else
-            to.append(unguarded(cell));
+            to.emplace_back(unguarded(cell));
     }
 
     void read_named_columns() {
@@ -188,13 +189,14 @@ private:
             if (!names.insert(target.name).second)
                 fail(ErrorCode::format, "two columns are headed '{}'; rename one", target.name);
         }
-        parallel_for(named_.size(), [&](std::size_t i) {
-            reserve_large(table_.columns[i].cells, rows_.size());
-            table_.columns[i].cells.resize(rows_.size());
-        });
-        each_row(rows_.size(), [&](std::size_t index) {
-            for (std::size_t i = 0; i < named_.size(); ++i)
-                read_text(index, named_[i], table_.columns[i].cells[index]);
+        // In a few groups of columns, so that each cell is written once and each row is read only a few
+        // times.
+        const std::size_t group = (named_.size() / 4) + 1;
+        parallel_for((named_.size() + group - 1) / group, [&](std::size_t part) {
+            const auto columns = std::views::iota(part * group, std::min((part + 1) * group, named_.size()));
+            for (const std::size_t i : columns) reserve_large(table_.columns[i].cells, rows_.size());
+            for (std::size_t index = 0; index < rows_.size(); ++index)
+                for (const std::size_t i : columns) add_text(index, named_[i], table_.columns[i].cells);
         });
     }
 
@@ -236,7 +238,6 @@ private:
                  column_name(odd->column), header_[odd->column]);
     }
 
-    /// For what is not just a number as C writes it.
     double value_at(std::size_t index, std::size_t column) const {
         const std::string_view cell = rows_[index][column];
         if (decimal_comma_) refuse_point(index, column);
@@ -253,15 +254,12 @@ private:
         read_axis();
         reserve_large(table_.spectra, rows_.size() * spectral_.size());
         table_.spectra.resize(rows_.size() * spectral_.size());
+        const char mark = decimal_comma_ ? ',' : '.';
         each_row(rows_.size(), [&](std::size_t index) {
             const GridRow& row = rows_[index];
             double* value = &table_.spectra[index * spectral_.size()];
             for (const SpectralColumn& each : spectral_) {
-                const std::string_view cell = row[each.column];
-                const char* end = cell.data() + cell.size();
-                if (decimal_comma_ ||
-                    std::from_chars(cell.data(), end, *value) != std::from_chars_result{end, std::errc()})
-                    *value = value_at(index, each.column);
+                if (!read_plain_number(row[each.column], mark, *value)) *value = value_at(index, each.column);
                 ++value;
             }
         });

@@ -232,7 +232,7 @@ Hdf5Node Hdf5Node::add_numbers(const std::string& name, Type type, const Shape& 
                                std::size_t most_rows) const {
     const auto guard = lock();
     const Handle creation = own(H5Pcreate(H5P_DATASET_CREATE));
-    if (std::ranges::count(shape, 0) == 0) {
+    if (!std::ranges::contains(shape, 0)) {
         const Planes layout(shape, static_cast<std::size_t>(type));
         const std::size_t rows =
             std::clamp<std::size_t>(chunk_bytes / layout.row_bytes, 1, std::min(most_rows, layout.rows));

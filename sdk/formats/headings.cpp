@@ -56,12 +56,7 @@ public:
     /// Without the brackets and the underscores around the words that were taken.
     std::string rest() const {
         std::string text = rest_;
-        std::ranges::replace_if(
-            text,
-            [](char c) {
-                return contains("_()[]#", {&c, 1});
-            },
-            ' ');
+        std::ranges::replace_if(text, [](char c) { return std::string_view("_()[]#").contains(c); }, ' ');
         return std::string(trim(text));
     }
 

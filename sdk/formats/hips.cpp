@@ -227,8 +227,7 @@ CubeSource parse_hips(std::string_view bytes) {
                     }};
     const bool whole_numbers = scales.empty() && type.kind != SampleType::real;
     // Only the history tells a calibrated image from one that was computed from it, or drawn.
-    const bool calibrated =
-        contains(history, "color corrected") && cube.info.axis.unit == AxisUnit::nanometre;
+    const bool calibrated = history.contains("color corrected") && cube.info.axis.unit == AxisUnit::nanometre;
     cube.info.quantity = whole_numbers ? Quantity::counts
                          : calibrated  ? Quantity::percent
                                        : Quantity::unstated;

@@ -58,10 +58,10 @@ std::vector<Token> tokens_of(const JcampLine& line, std::string_view text) {
         }
         std::size_t end = past_digits(at + 1);
         const auto* alphabet = std::ranges::find_if(
-            alphabets, [&](const Alphabet& each) { return contains(each.letters, first); });
+            alphabets, [&](const Alphabet& each) { return each.letters.contains(first); });
         const bool coded = alphabet != alphabets.end();
-        if (!coded && end + 1 < text.size() && contains("Ee", text.substr(end, 1)) &&
-            contains(plain ? "+-0123456789" : "+-", text.substr(end + 1, 1)))
+        if (!coded && end + 1 < text.size() && std::string_view("Ee").contains(text[end]) &&
+            std::string_view(plain ? "+-0123456789" : "+-").contains(text[end + 1]))
             end = past_digits(end + 2);
         std::string number(text.substr(at, end - at));
         if (coded)

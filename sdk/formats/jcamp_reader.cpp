@@ -35,7 +35,7 @@ std::vector<Record> labelled_records(std::string_view text) {
         if (const std::size_t equals = line.find('='); line.starts_with("##")) {
             std::string& label = records.emplace_back().label;
             for (const char letter : with_replacements(line.substr(2, equals - 2)))
-                if (!contains(" -/_\t", {&letter, 1}))
+                if (!std::string_view(" -/_\t").contains(letter))
                     label += letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
             records.back().lines.push_back(
                 {number, equals == std::string_view::npos ? "" : trim(line.substr(equals + 1))});
@@ -119,7 +119,7 @@ std::string unescaped(std::string_view text) {
 Table spectrum_of(const Parameters& labels, std::vector<double> positions, std::vector<double> values) {
     const std::string x_units = value_of(labels, "XUNITS");
     const std::string y_units = value_of(labels, "YUNITS");
-    const bool raman = contains(lower(value_of(labels, "DATATYPE")), "raman");
+    const bool raman = lower(value_of(labels, "DATATYPE")).contains("raman");
     Table table = spectra_on(axis_in(raman ? "" : x_units, std::move(positions)),
                              y_units == "A" ? Quantity::absorbance : quantity_in(y_units), std::move(values));
     if (const std::string stated = value_of(labels, std::string(jcamp_quantity)); !stated.empty()) {
@@ -188,13 +188,13 @@ private:
         const double x_factor = number_in(labels, "XFACTOR").value_or(1);
         std::vector<double> positions;
         std::vector<double> values;
-        if (contains(form, "++")) {
+        if (form.contains("++")) {
             const double count = required(labels, "NPOINTS");
             spent_ += count;
             if (count < 1 || spent_ > most_points_per_byte * static_cast<double>(size_))
                 fail(ErrorCode::format, "it claims {} points in {} bytes; it is damaged or cut short", count,
                      size_);
-            const bool commas = contains(value_of(labels, "FIRSTX") + value_of(labels, "YFACTOR"), ",");
+            const bool commas = (value_of(labels, "FIRSTX") + value_of(labels, "YFACTOR")).contains(",");
             JcampOrdinates ordinates = read_ordinates(lines, static_cast<std::size_t>(count), commas);
             values = std::move(ordinates.values);
             positions = evenly_spaced(required(labels, "FIRSTX"), required(labels, "LASTX"), values.size());

@@ -26,7 +26,7 @@ std::string number_text(double value) {
 std::string escaped(std::string_view text) {
     std::string result;
     for (const char letter : text)
-        result += letter >= ' ' && letter <= '~' && !contains("%$=", {&letter, 1})
+        result += letter >= ' ' && letter <= '~' && !std::string_view("%$=").contains(letter)
                       ? std::string(1, letter)
                       : fmt::format("%{:02X}", static_cast<unsigned char>(letter));
     return result;

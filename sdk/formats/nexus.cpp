@@ -162,7 +162,7 @@ void add_table(const Hdf5Node& parent, const std::string& name, const Table& tab
     const Hdf5Node columns = data.add_group("columns");
     std::vector<std::string> names;
     for (const Column& column : table.columns) {
-        if (std::ranges::count(names, column.name) > 0)
+        if (std::ranges::contains(names, column.name))
             fail(ErrorCode::usage, "two columns are called '{}'; rename one", column.name);
         names.push_back(column.name);
         write_column(columns, column);

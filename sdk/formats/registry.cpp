@@ -61,7 +61,7 @@ struct Format {
         // OPUS counts in the extension.
         if (extension.size() > 1 && extension.find_first_not_of("0123456789", 1) == std::string::npos)
             extension = ".0";
-        return std::ranges::count(extensions, extension) > 0;
+        return std::ranges::contains(extensions, extension);
     }
 };
 
@@ -165,7 +165,7 @@ Content read_known(const Path& path) {
     const bool signed_as_such =
         std::ranges::any_of(format->signatures, [&](std::string_view each) { return begins(start, each); });
     if (!format->signatures.empty() && !signed_as_such &&
-        !(format->name == jcamp.name && contains(start, "##")))
+        !(format->name == jcamp.name && start.contains("##")))
         fail(ErrorCode::format,
              "its name is that of the format {0}, but its content is of another format or damaged; export it "
              "again as {0} or CSV",

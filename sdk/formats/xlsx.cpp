@@ -56,9 +56,9 @@ bool is_date_format(std::size_t id, std::string_view code) {
             closing = code[i] == closing ? '\0' : closing;
         else if (code[i] == '"' || code[i] == '[')
             closing = code[i] == '[' ? ']' : '"';
-        else if (contains("\\_*", code.substr(i, 1)))
+        else if (std::string_view("\\_*").contains(code[i]))
             ++i;
-        else if (contains("ydhsYDHS", code.substr(i, 1)))
+        else if (std::string_view("ydhsYDHS").contains(code[i]))
             return true;
     }
     return (id >= 14 && id <= 22) || (id >= 45 && id <= 47);

@@ -87,7 +87,7 @@ std::vector<std::size_t> telling_bands(const Image& image, Region region) {
     const double noise = best->noise;
     std::erase_if(probes, [&](const Probe& each) { return each.noise > 3 * noise; });
     for (const std::size_t index : {std::size_t{0}, probes.size() - 1, probes.size() / 2})
-        if (bands.size() < 3 && std::ranges::count(bands, probes[index].band) == 0)
+        if (bands.size() < 3 && !std::ranges::contains(bands, probes[index].band))
             bands.push_back(probes[index].band);
     return bands;
 }

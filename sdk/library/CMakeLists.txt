@@ -20,9 +20,10 @@ if(ALBEDO_PRIVATE_COPIES)
         target_link_libraries(albedo_api PRIVATE ${ALBEDO_LIBRARY_${library}})
     endforeach()
     target_sources(albedo_api PRIVATE private_copies.cpp)
-    target_link_options(albedo_api PRIVATE LINKER:--wrap=stdout,--wrap=stderr)
+    target_link_options(albedo_api PRIVATE LINKER:--wrap=stdout,--wrap=stderr,--wrap=openblas_num_threads_env)
 endif()
 target_link_libraries(albedo_api PRIVATE albedo_sdk)
+albedo_use_system_runtime(albedo_api)
 
 albedo_install(sdk albedo_api PKG_CONFIG albedo DESCRIPTION "SDK for multispectral heads and FT-NIR spectrometers"
     HEADERS ${headers})

@@ -17,6 +17,11 @@ std::FILE* __wrap_stderr;
     __wrap_stderr = __real_stderr;
 }
 
+/// Or else OpenBLAS starts threads as it loads, which spin for a tenth of a second and are never used.
+int __wrap_openblas_num_threads_env() {
+    return 1;
+}
+
 /// Tells OpenCV that there is no OpenGL, which Albedo never asks it for.
 void* glXGetProcAddressARB(const unsigned char* /*name*/) {
     return nullptr;

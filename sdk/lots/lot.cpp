@@ -35,7 +35,7 @@ const std::vector<std::string>& verdicts_of(const Table& seeds) {
 }
 
 void check_target(const std::string& target, const std::vector<std::string>& classes) {
-    if (!target.empty() && std::ranges::count(classes, target) == 0)
+    if (!target.empty() && !std::ranges::contains(classes, target))
         fail(ErrorCode::usage, "the target '{}' is none of the classes: {}", target, join(classes));
 }
 

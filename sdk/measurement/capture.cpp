@@ -67,7 +67,7 @@ Capture Capture::classified(const Model& model, const PredictOptions& options) c
     const Predictions predictions = model.predict(backbones::input_for(model, *data_), options);
     CaptureData data = *data_;
     data.table = predictions.added_to(std::move(data.table));
-    for (std::size_t row = 0; Seed & seed : data.seeds) {
+    for (std::size_t row = 0; Seed& seed : data.seeds) {
         const Prediction& prediction = predictions.rows[row++];
         seed.label = prediction.label;
         seed.best = prediction.best;

@@ -11,7 +11,7 @@ namespace albedo {
 /// Whether its name is that of a photo or a cube. ENVI's header stands for its data.
 inline bool is_image_file(const Path& path) {
     constexpr std::array extensions{".jpg", ".jpeg", ".png", ".tif", ".tiff", ".hdr", ".hips"};
-    return std::ranges::count(extensions, lower(path.extension().string())) > 0;
+    return std::ranges::contains(extensions, lower(path.extension().string()));
 }
 
 }  // namespace albedo

@@ -113,7 +113,7 @@ CubeSource corrected(const CubeSource& sample, const CubeSource& white, const Cu
                                  piece.band(values, index));
         });
         if (piece.first_band + piece.bands == mostly_valid->size() &&
-            std::ranges::count(*mostly_valid, 1) == 0)
+            !std::ranges::contains(*mostly_valid, 1))
             fail(ErrorCode::calibration,
                  "in no band is the white unsaturated and clearly above the dark; check that the two are not "
                  "swapped");

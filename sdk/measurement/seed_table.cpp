@@ -21,7 +21,7 @@ namespace {
 template <class Part>
 struct Member {
     const char* name;
-    double Part::*value;
+    double Part::* value;
 };
 
 using Sizes = std::array<Member<Seed>, 3>;
@@ -131,7 +131,7 @@ bool is_reserved(const std::string& column) {
     static const std::set<std::string> others{columns::tray, "run",      "band_identity",
                                               "light_setup", "quantity", "axis_unit"};
     const std::string name = lower(column);
-    return is_seed_column(name) || others.contains(name) || std::ranges::count(columns::conditions, name) > 0;
+    return is_seed_column(name) || others.contains(name) || std::ranges::contains(columns::conditions, name);
 }
 
 bool comes_from_outline(const std::string& column) {
@@ -148,7 +148,7 @@ void tabulate(CaptureData& capture, const Fields& fields, const std::vector<Colu
     } else {
         table = {.axis = capture.calibration->axis(), .quantity = Quantity::absorbance};
     }
-    for (std::size_t number = 1; Seed & seed : seeds) {
+    for (std::size_t number = 1; Seed& seed : seeds) {
         // With letters, so that no spreadsheet takes it for a date.
         seed.id = fmt::format("c{:04}-s{:03}", capture.info.number, number++);
         table.spectra.insert(table.spectra.end(), seed.spectrum.begin(), seed.spectrum.end());

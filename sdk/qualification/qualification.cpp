@@ -47,10 +47,9 @@ private:
     void finish(const Connection::Lease& lease) {
         if (!references_) references_ = std::make_shared<const Calibration>(std::move(calibrator_.result()));
         const Findings findings = examination_->finish(lease, references_);
-        Qualification result{
-            new_uuid(), connection->info().serial, seconds_since_1970(),
-            std::ranges::count(findings.tests, CheckStatus::failed, &TestResult::status) == 0,
-            findings.tests};
+        Qualification result{new_uuid(), connection->info().serial, seconds_since_1970(),
+                             !std::ranges::contains(findings.tests, CheckStatus::failed, &TestResult::status),
+                             findings.tests};
         const bool corrects =
             options_.correct_axis && std::abs(findings.axis_scale - 1) <= largest_correction;
         const std::string correction =

@@ -48,7 +48,7 @@ double round_up(double value) {
 /// From values to a stretch of the page, with round ticks.
 class Scale {
 public:
-    Scale(const std::vector<Series>& series, std::vector<double> Series::*member, double from, double to)
+    Scale(const std::vector<Series>& series, std::vector<double> Series::* member, double from, double to)
         : from_(from), to_(to) {
         for (const Series& each : series)
             for (const double value : each.*member)

@@ -154,7 +154,7 @@ HeadCalibration read_head(const Hdf5Node& group) {
         head.defects.pixels.push_back(static_cast<std::size_t>(pixel));
     }
     head.bands.resize(head.axis.size());
-    for (std::size_t number = 1; BandCalibration & band : head.bands) {
+    for (std::size_t number = 1; BandCalibration& band : head.bands) {
         const Hdf5Node node = group[fmt::format("band_{:02}", number++)];
         band_members(band, AttributeReader{node});
         band.flat_field.white = read_shaped<std::uint16_t>(node["white"], frame_shape(head));

@@ -105,10 +105,9 @@ void check_head(const std::string& address, std::size_t seeds) {
     const auto no_dark = [](BandCalibration& band) { flatten(band.flat_field.dark, 0); };
     CHECK(errors_of("without the dark", recalibrated(tray, no_dark, scale), truth, false).reflectance >
           0.002);
-    const Errors distorted = errors_of("without the dots",
-                                       recalibrated(
-                                           tray, [](BandCalibration& band) { band.warp = {}; }, 0.04),
-                                       truth, true);
+    const Errors distorted =
+        errors_of("without the dots",
+                  recalibrated(tray, [](BandCalibration& band) { band.warp = {}; }, 0.04), truth, true);
     CHECK(distorted.registration > 0.1);
     CHECK(distorted.length > 0.01);
 }

@@ -40,7 +40,11 @@ def seed_bits():
         table = tray.table()
         for row, seed in enumerate(tray.seeds()):
             numbers = np.array([seed.length, seed.confidence, seed.centre.x, seed.shape.beta_a, *table.spectra[row]])
-            cells = [f"{each.name}={each.cells[row]}" for each in table.columns if each.name not in ("time", "calibration")]
+            cells = [
+                f"{each.name}={each.cells[row]}"
+                for each in table.columns
+                if each.name not in ("time", "calibration", "tray")
+            ]
             print(seed.id, seed.label, *numbers.view(np.int64), *cells)
 
 
@@ -116,7 +120,14 @@ def use_after_close_is_refused():
     for closed in (cube, tray, stream, head, simulator):
         closed.close()
     gc.collect()
-    for use in (tray.seeds, tray.cube, cube.info, stream.next, lambda: cube.values, lambda: albedo.fit_geometry([cube])):
+    for use in (
+        tray.seeds,
+        tray.cube,
+        cube.info,
+        stream.next,
+        lambda: cube.values,
+        lambda: albedo.fit_geometry([cube]),
+    ):
         pytest.raises(albedo.UsageError, use)
     pytest.raises(albedo.DisconnectedError, head.stream)
     assert seeds[0].outline

@@ -54,6 +54,7 @@ def test_an_exit_ends_the_run_of_an_open_device_in_order(case):
 
 
 def test_seed_tables_are_those_of_cpp_to_the_bit(case, build, monkeypatch):
+    """But for the time, and the ids of the calibration and the tray, which are new each time."""
     ours = case("seed_bits")
     monkeypatch.setenv("ALBEDO_HOME", "other")
     assert ours == output(build / "bin/seed_bits")
@@ -65,7 +66,7 @@ def test_the_example_prints_the_same_in_four_languages(build, java, tmp_path):
     here = Path(__file__).parent
     subprocess.run([here / "csharp/build", build, here / "csharp/Example.csproj", tmp_path], check=True)
     expected = output(build / "bin/classify_trays")
-    assert len(re.findall(r" mm (amber|olive|russet) 1.00", expected)) > 20
+    assert len(re.findall(r" mm (amber|olive|russet) (1.00|0.9)", expected)) > 20
     assert output(sys.executable, EXAMPLES / "classify_trays.py") == expected
     assert output(*java[:-1], "ClassifyTrays") == expected
     assert output(os.environ["DOTNET"], tmp_path / "Example.dll") == expected

@@ -173,7 +173,10 @@ def test_a_calibration_shows_as_due_and_as_expired(console):
     for celsius, state in ((27, "valid"), (28.5, "due"), (30, "expired")):
         assert console("GET", console.connect(f"{HEAD}&temperature={celsius}"))["calibration"]["state"] == state
     console.calibrated(f"{HEAD}&unit=2", valid_hours=0.0005)
-    assert "expired at" in console.instrument(lambda each: each["calibration"]["state"] == "expired")["calibration"]["reason"]
+    assert (
+        "expired at"
+        in console.instrument(lambda each: each["calibration"]["state"] == "expired")["calibration"]["reason"]
+    )
 
 
 def test_clients_that_have_stopped_reading_do_not_hold_up_a_run(console):
@@ -186,7 +189,9 @@ def test_clients_that_have_stopped_reading_do_not_hold_up_a_run(console):
         client = socket.socket()
         client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         client.connect(("127.0.0.1", console.port))
-        client.sendall(f"GET /api/{path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {console.token}\r\n\r\n".encode())
+        client.sendall(
+            f"GET /api/{path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {console.token}\r\n\r\n".encode()
+        )
         stalled.append(client)
     assert console.ended()["captures"] == 30
     assert json.loads(Path("lab/run/journal.jsonl").read_text().splitlines()[-1])["detail"] == ""

@@ -111,7 +111,11 @@ def test_an_oversized_body_is_refused_however_it_is_sent(console):
         return json.dumps({"address": HEAD}).encode().ljust(size)
 
     large = padded(2**20 + 1)
-    for body, headers in ((large, {}), (iter([large]), {}), (gzip.compress(padded(2**26)), {"Content-Encoding": "gzip"})):
+    for body, headers in (
+        (large, {}),
+        (iter([large]), {}),
+        (gzip.compress(padded(2**26)), {"Content-Encoding": "gzip"}),
+    ):
         assert console.send("POST", "/api/instruments", body, headers)[0].status == 413
     assert "64 MB" in console("PUT", "files/large.csv", bytes(2**26 + 1), 413)
     assert console("GET", "state")["instruments"] == []

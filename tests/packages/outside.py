@@ -14,7 +14,7 @@ BUILD = Path(os.environ["ALBEDO_BUILD"])
 PACKAGES = Path(os.environ["ALBEDO_PACKAGES"])
 EXAMPLES = SOURCE / "examples"
 VERSION = re.search(r"\d[\d.]+", (SOURCE / "cmake/version.cmake").read_text())[0]
-FROM_SYSTEM = {"libc", "libm", "libpthread", "libgcc_s", "libstdc++"}
+FROM_SYSTEM = {"libc", "libdl", "libm", "libpthread", "libgcc_s", "libstdc++"}
 
 
 def run(*words, status=0, **options):

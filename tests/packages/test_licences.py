@@ -3,6 +3,7 @@ from pathlib import Path
 
 import licences
 import pytest
+from bundle import FROM_SYSTEM
 from licences import Refused, Source
 from outside import BUILD, run
 
@@ -58,9 +59,13 @@ def test_real_libraries_under_the_gpl_are_refused(library):
     assert not Path("terms").exists()
 
 
+def loaded_by(file):
+    found = re.findall(r"(\S+) => (\S+)", run("ldd", file))
+    return [Path(path) for name, path in found if not FROM_SYSTEM.fullmatch(name)]
+
+
 def test_all_that_the_library_loads_may_be_bundled():
-    loaded = re.findall(r"=> (\S+)", run("ldd", BUILD / "lib/libalbedo.so.0"))
-    others = [Path(path) for path in loaded if not re.search(r"/lib(c|m|pthread|gcc_s|stdc\+\+|gomp)\.", path)]
+    others = [path for path in loaded_by(BUILD / "lib/libalbedo.so.0") if path.name != "libgomp.so.1"]
     licences.gather("libalbedo", others, Path("terms"))
     assert re.search("^xgboost 1", Path("terms/README.txt").read_text(), re.MULTILINE)
     assert "Lesser General Public License" in Path("terms/common-licenses/LGPL-2.1").read_text()
@@ -81,6 +86,8 @@ def test_all_code_that_is_compiled_in_is_declared(own, target):
 
     declared = {licences.source_of_package(name).name for name in licences.POLICY["compiled_in"][own]}
     # The headers of these only declare what a shared library holds.
-    shared = {licences.source_of_file(Path(word)).name for word in words if re.fullmatch(r"/usr/.*\.so[\d.]*", word)}
+    linked = [Path(word) for word in words if re.fullmatch(r"/usr/.*\.so[\d.]*", word)]
+    linked += [path for each in linked if "httplib" in each.name for path in loaded_by(each)]
+    shared = {licences.source_of_file(path).name for path in linked}
     assert declared <= used
     assert used - declared - shared <= {"gcc-12", "glibc", "linux", "tiff"}

@@ -28,7 +28,7 @@ final class Jobs {
     static <T> T watch(Function<Monitor, T> job, DoubleConsumer progress, Monitor monitor, Runnable cancel) {
         throwIfInterrupted();
         CompletableFuture<T> outcome =
-                CompletableFuture.supplyAsync(() -> job.apply(monitor), work -> new Thread(work, "albedo job").start());
+            CompletableFuture.supplyAsync(() -> job.apply(monitor), work -> new Thread(work, "albedo job").start());
         try {
             while (!endsSoon(outcome)) {
                 throwIfInterrupted();
@@ -48,8 +48,8 @@ final class Jobs {
 
     private static boolean endsSoon(CompletableFuture<?> outcome) {
         return outcome.handle((result, error) -> true)
-                .completeOnTimeout(false, GLANCE_MS, TimeUnit.MILLISECONDS)
-                .join();
+            .completeOnTimeout(false, GLANCE_MS, TimeUnit.MILLISECONDS)
+            .join();
     }
 
     private static <T> T resultOf(CompletableFuture<T> outcome) {

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 final class Loader {
     private static final String LIBRARY = "albedo_java";
     private static final String FOLDER = "native/" + System.getProperty("os.name").toLowerCase(Locale.ROOT) + "-"
-            + System.getProperty("os.arch").replace("amd64", "x86_64") + "/";
+        + System.getProperty("os.arch").replace("amd64", "x86_64") + "/";
 
     private Loader() {}
 

@@ -26,7 +26,7 @@ final class Views {
         FloatBuffer target = of(cube);
         if (values.remaining() != target.capacity()) {
             throw new AlbedoException.Usage(
-                    "the cube needs " + target.capacity() + " values, not " + values.remaining());
+                "the cube needs " + target.capacity() + " values, not " + values.remaining());
         }
         target.put(values.duplicate());
         return cube;

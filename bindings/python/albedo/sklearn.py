@@ -26,7 +26,9 @@ class _Estimator(BaseEstimator):
 
     def _known(self, spectra: NDArray[Any], answers: NDArray[Any], groups: ArrayLike | None) -> Table:
         columns = [Column("answer", map(str, answers))]
-        return self._table(spectra, columns + ([] if groups is None else [Column("tray", map(str, numpy.ravel(groups)))]))
+        return self._table(
+            spectra, columns + ([] if groups is None else [Column("tray", map(str, numpy.ravel(groups)))])
+        )
 
     def _predictions(self, X: ArrayLike) -> tuple[Prediction, ...]:
         check_is_fitted(self)

@@ -48,7 +48,7 @@ public:
         Random random(number + 1);
         std::unordered_map<Genes, double> known;
         const auto born = [&](Genes genes) {
-            if (std::ranges::count(genes, true) == 0) genes[random.below(genes.size())] = true;
+            if (!std::ranges::contains(genes, true)) genes[random.below(genes.size())] = true;
             const auto [entry, fresh] = known.try_emplace(genes);
             if (fresh) entry->second = error_of(genes);
             return Individual{entry->second, std::move(genes)};

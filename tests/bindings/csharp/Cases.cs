@@ -27,7 +27,7 @@ internal static class Cases
                 var seed = tray.Seeds[row];
                 double[] numbers = [seed.Length, seed.Confidence, seed.Centre.X, seed.Shape.BetaA, .. tray.Table.Spectrum(row)];
                 var cells = tray.Table.Columns
-                    .Where(column => column.Name is not ("time" or "calibration"))
+                    .Where(column => column.Name is not ("time" or "calibration" or "tray"))
                     .Select(column => $"{column.Name}={column.Cells[row]}");
                 var bits = numbers.Select(BitConverter.DoubleToInt64Bits);
                 Console.WriteLine($"{seed.Id} {seed.Label} {string.Join(' ', bits)} {string.Join(' ', cells)}");

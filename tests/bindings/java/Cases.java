@@ -103,11 +103,12 @@ public final class Cases {
             int row = 0;
             for (Seed seed : tray.seeds()) {
                 System.out.print(seed.getId() + " " + seed.getLabel());
-                double[] own = {seed.getLength(), seed.getConfidence(), seed.getCentre().getX(), seed.getShape().getBetaA()};
+                double[] own = {
+                    seed.getLength(), seed.getConfidence(), seed.getCentre().getX(), seed.getShape().getBetaA()};
                 DoubleStream.concat(Arrays.stream(own), Arrays.stream(table.spectrum(row)))
-                        .forEach(number -> System.out.print(" " + Double.doubleToRawLongBits(number)));
+                    .forEach(number -> System.out.print(" " + Double.doubleToRawLongBits(number)));
                 for (Column column : table.getColumns()) {
-                    if (!List.of("time", "calibration").contains(column.getName())) {
+                    if (!List.of("time", "calibration", "tray").contains(column.getName())) {
                         System.out.print(" " + column.getName() + "=" + column.getCells().get(row));
                     }
                 }
@@ -149,14 +150,16 @@ public final class Cases {
         ArithmeticException own = new ArithmeticException();
         Instrument head = Head.open(HEAD);
         check(own == thrown(RuntimeException.class, () -> head.calibrate(prompt -> { throw own; })));
-        check(own == thrown(RuntimeException.class,
+        check(own
+            == thrown(RuntimeException.class,
                 () -> head.calibrate(prompt -> {}, new CalibrationOptions(), share -> { throw own; })));
         thrown(AlbedoException.Calibration.class, head::calibration);
         List<Double> shares = new ArrayList<>();
         head.calibrate(prompt -> {}, new CalibrationOptions(), shares::add);
         check(shares.get(shares.size() - 1) == 1);
         Table known = measure(head, 20);
-        check(own == thrown(RuntimeException.class, () -> Model.train(known, new TrainOptions(), share -> { throw own; })));
+        check(own
+            == thrown(RuntimeException.class, () -> Model.train(known, new TrainOptions(), share -> { throw own; })));
         check(!head.qualify(prompt -> {}).getTests().isEmpty());
     }
 
@@ -170,7 +173,8 @@ public final class Cases {
                 }
             };
             for (Runnable wait : List.of(stream.iterator()::next, training)) {
-                CompletableFuture.delayedExecutor(300, TimeUnit.MILLISECONDS).execute(Thread.currentThread()::interrupt);
+                CompletableFuture.delayedExecutor(300, TimeUnit.MILLISECONDS)
+                    .execute(Thread.currentThread()::interrupt);
                 thrown(AlbedoException.Cancelled.class, wait);
                 check(Thread.interrupted());
             }
@@ -192,8 +196,8 @@ public final class Cases {
             each.close();
             collect();
         }
-        for (Runnable use : List.<Runnable>of(
-                tray::seeds, tray::cube, cube::info, cube::values, stream::next, () -> Albedo.fitGeometry(List.of(cube)))) {
+        for (Runnable use : List.<Runnable>of(tray::seeds, tray::cube, cube::info, cube::values, stream::next,
+                 () -> Albedo.fitGeometry(List.of(cube)))) {
             thrown(AlbedoException.Usage.class, use);
         }
         thrown(AlbedoException.Disconnected.class, head::stream);

@@ -1,6 +1,5 @@
-#include <stdio.h>
-
 #include <albedo/predict.h>
+#include <stdio.h>
 
 int main(int count, char** arguments) {
     albedo_model* model;
