@@ -12,7 +12,7 @@
 %}
 
 %ignore albedo::Error;
-%ignore operator==;
+%ignore albedo::Axis::operator==;
 %ignore albedo::Table::append;
 %ignore albedo::Cube::Cube;
 %ignore albedo::Model::Model;

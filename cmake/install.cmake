@@ -9,7 +9,7 @@ include(CMakePackageConfigHelpers)
 function(albedo_use_system_runtime target)
     set(runtime /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/libstdc++.so.6)
     if(EXISTS ${runtime} AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CROSSCOMPILING)
-        target_link_libraries(${target} PRIVATE ${runtime})
+        target_link_libraries(${target} PRIVATE -Wl,${runtime})  # CMake would reduce a bare path to its name.
         target_link_options(${target} PRIVATE -static-libstdc++ LINKER:--exclude-libs,libstdc++.a,--gc-sections)
     endif()
 endfunction()

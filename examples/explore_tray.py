@@ -3,12 +3,11 @@
 # Run this as a script, or cell by cell in an editor that knows `# %%`. It leaves `tray.png`.
 
 # %%
+import albedo
 import matplotlib.pyplot as plt
 import numpy as np
-from sklearn.model_selection import GroupKFold, cross_val_score
-
-import albedo
 from albedo.sklearn import Classifier
+from sklearn.model_selection import GroupKFold, cross_val_score
 
 with albedo.Head.open("virtual:head?size=512") as head:
     head.calibrate(lambda prompt: print(prompt.text))

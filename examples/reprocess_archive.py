@@ -2,15 +2,14 @@
 
 Usage: reprocess_archive.py ARCHIVE MODEL OUT.csv [SCHEDULER]
 
-Each worker needs albedo-sdk, and the archive at the same path. Without a scheduler, a cluster is started on this machine.
+Each worker needs albedo-sdk, and the archive at the same path. Without a scheduler, a local cluster is started.
 """
 
 import sys
 from pathlib import Path
 
-from distributed import Client
-
 import albedo
+from distributed import Client
 
 
 def reprocess(folder: Path, number: int, model: albedo.Model) -> albedo.Table:

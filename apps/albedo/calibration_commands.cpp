@@ -133,8 +133,7 @@ Result light_setup(const Arguments& arguments) {
 
 Result history(const Arguments& arguments) {
     std::vector<albedo::HistoryEntry> records = albedo::history(arguments.address);
-    if (records.empty() &&
-        (arguments.address.find(':') != std::string::npos || arguments.address.ends_with(".toml")))
+    if (records.empty() && (arguments.address.contains(':') || arguments.address.ends_with(".toml")))
         records = albedo::history(albedo::Instrument::open(arguments.address).info().serial);
     if (!arguments.report.empty()) albedo::write_history_report(records, arguments.report, arguments.force);
     return describe_history(records);

@@ -128,7 +128,7 @@ double number_in(const std::string& text, const std::string& name) {
     return value;
 }
 
-const std::string& plain(const std::string& text) {
+std::string plain(std::string text) {
     if (std::ranges::any_of(text, [](unsigned char letter) { return letter < ' '; }))
         throw Error(ErrorCode::usage, "names and labels cannot hold tabs, line breaks or the like");
     return text;

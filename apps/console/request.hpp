@@ -105,6 +105,6 @@ std::vector<std::string> pieces_of(const std::string& text, char separator);
 double number_in(const std::string& text, const std::string& name);
 
 /// Throws if the text has a control character, which no page, plot or table could show.
-const std::string& plain(const std::string& text);
+std::string plain(std::string text);
 
 }  // namespace console

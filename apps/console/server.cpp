@@ -70,7 +70,8 @@ std::string read_body(const httplib::Request& from, const httplib::ContentReader
     std::string body;
     std::size_t size = 0;
     const bool whole = read([&](const char* bytes, std::size_t count) {
-        if ((size += count) <= most) body.append(bytes, count);
+        size += count;
+        if (size <= most) body.append(bytes, count);
         // A client that is still sending would miss the answer, so a little more is read, and dropped.
         return size <= 2 * most;
     });
@@ -177,9 +178,9 @@ public:
     std::string url() const {
         const std::string& host = access_.host;
         return fmt::format("http://{}:{}/?token={}",
-                           host == "0.0.0.0" || host == "::"     ? "localhost"
-                           : host.find(':') != std::string::npos ? '[' + host + ']'
-                                                                 : host,
+                           host == "0.0.0.0" || host == "::" ? "localhost"
+                           : host.contains(':')              ? '[' + host + ']'
+                                                             : host,
                            access_.port, access_.token);
     }
 

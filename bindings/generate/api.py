@@ -15,17 +15,17 @@ class Type:
     """`name` is without its namespace. A vector has its `element`, and a map its value's."""
 
     name: str
-    element: "Type | None" = None
+    element: Type | None = None
 
     @staticmethod
-    def parse(text: str) -> "Type":
+    def parse(text: str) -> Type:
         outer, _, inner = text.removeprefix("r.").removeprefix("q(const).").partition("<(")
         name = outer.rpartition("::")[2]
         if not inner:
             return Type(name)
         return Type(name, Type.parse(inner.removesuffix(")>").removeprefix("std::string," if name == "map" else "")))
 
-    def nested(self) -> Iterator["Type"]:
+    def nested(self) -> Iterator[Type]:
         """From the innermost to this one."""
         if self.element:
             yield from self.element.nested()

@@ -78,7 +78,8 @@ public abstract class AlbedoException : System.Exception {
 
   internal static System.Exception Of(int number, string message) => number switch {"""
     yield from (f"    {number} => new {pascal(each.name)}(message)," for number, each in enumerate(codes, 1))
-    yield "    -1 => new System.OutOfMemoryException(message),\n    _ => new System.InvalidOperationException(message),\n  };"
+    yield "    -1 => new System.OutOfMemoryException(message),"
+    yield "    _ => new System.InvalidOperationException(message),\n  };"
     for each in codes:
         name = pascal(each.name)
         yield f"""

@@ -65,7 +65,8 @@ public abstract sealed class AlbedoException extends RuntimeException {
     String message = new String(text, java.nio.charset.StandardCharsets.UTF_8);
     return switch (number) {"""
     yield from (f"      case {number} -> new {pascal(each.name)}(message);" for number, each in enumerate(codes, 1))
-    yield "      case -1 -> new OutOfMemoryError(message);\n      default -> new IllegalStateException(message);\n    };\n  }"
+    yield "      case -1 -> new OutOfMemoryError(message);"
+    yield "      default -> new IllegalStateException(message);\n    };\n  }"
     for each in codes:
         name = pascal(each.name)
         yield f"""

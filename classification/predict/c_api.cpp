@@ -18,9 +18,8 @@ namespace albedo::predict {
 namespace {
 
 std::vector<const char*> names(const flatbuffers::Vector<flatbuffers::Offset<flatbuffers::String>>* list) {
-    std::vector<const char*> result;
-    for (std::uint32_t i = 0; i < flatbuffers::VectorLength(list); ++i)
-        result.push_back(list->Get(i)->c_str());
+    std::vector<const char*> result(flatbuffers::VectorLength(list));
+    for (std::uint32_t i = 0; i < result.size(); ++i) result[i] = list->Get(i)->c_str();
     return result;
 }
 

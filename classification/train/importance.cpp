@@ -11,9 +11,9 @@ namespace albedo::train {
 std::vector<Indices> windows_of(const Samples& samples, Index most) {
     const Index points = std::ssize(samples.axis);
     const Index count = std::min(points, most);
-    std::vector<Indices> windows;
+    std::vector<Indices> windows(count);
     for (Index i = 0; i < count; ++i)
-        windows.push_back(counting((i + 1) * points / count - i * points / count, i * points / count));
+        windows[i] = counting((i + 1) * points / count - i * points / count, i * points / count);
     for (const int feature : counting(samples.feature_count(), points)) windows.emplace_back(1, feature);
     return windows;
 }

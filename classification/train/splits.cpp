@@ -73,6 +73,7 @@ std::vector<Split> folds(const Samples& data, std::size_t count) {
         return folds(apart, count);
     }
     std::vector<Split> splits;
+    splits.reserve(count);
     for (std::size_t fold = 0; fold < std::min(count, turn); ++fold)
         splits.push_back(hold_out(data, dealt[fold]));
     return splits;

@@ -24,7 +24,7 @@ public:
         : port_(port), link_(tap.connect([&] { return open_serial(port, 57'600); })), settling_(settling) {
         link_.drain(100ms, deadline);
         link_.send("XMODEL\r", deadline);
-        if (line_with("XMODEL", deadline).find("pE-4000") == std::string::npos)
+        if (!line_with("XMODEL", deadline).contains("pE-4000"))
             fail(ErrorCode::device, "the light is not a pE-4000");
         off(deadline);
     }
@@ -89,8 +89,7 @@ private:
         loaded(deadline);
         link_.send("CSS?\r", deadline);
         const std::string state = line_with("CSS", deadline);
-        if (!std::ranges::all_of(
-                groups, [&](const std::string& group) { return state.find(group) != std::string::npos; }))
+        if (!std::ranges::all_of(groups, [&](const std::string& group) { return state.contains(group); }))
             fail(ErrorCode::device, "the light reports {} after being set to {}", state, join(groups, ""));
     }
 

@@ -22,7 +22,7 @@ constexpr std::size_t most_points = 1 << 16;
 std::string safe_name(Address& address, const std::string& option) {
     std::string name = address.take(option).value_or("");
     const auto plain = [](char c) {
-        return c >= ' ' && c <= '~' && std::string_view("'\"{}[]%;#,=").find(c) == std::string_view::npos;
+        return c >= ' ' && c <= '~' && !std::string_view("'\"{}[]%;#,=").contains(c);
     };
     if (name.empty() || !std::ranges::all_of(name, plain))
         fail(ErrorCode::usage, "give {}= in ASCII, without quotes, brackets or any of % ; # , =", option);
@@ -48,7 +48,7 @@ struct Block {
 
 /// How much the difference varies, so that a drift in level does not count. One narrow band must.
 template <class First, class Second>
-double disagreement(First first, Second second, std::size_t count) {
+double disagreement(const First& first, const Second& second, std::size_t count) {
     std::vector<double> differences(count);
     std::transform(first, first + static_cast<std::ptrdiff_t>(count), second, differences.begin(),
                    std::minus());

@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <mutex>
+#include <ranges>
 #include <vector>
 
 #include "albedo/instrument.hpp"
@@ -34,9 +35,9 @@ void close_all() {
     lock.unlock();
     std::exception_ptr failure;
     // A stream comes before its instrument, and that before its simulator.
-    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+    for (const auto& entry : std::views::reverse(entries)) {
         try {
-            if (const auto opened = entry->lock()) opened->close();
+            if (const auto opened = entry.lock()) opened->close();
         } catch (...) {
             if (!failure) failure = std::current_exception();
         }

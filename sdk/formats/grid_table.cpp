@@ -19,7 +19,7 @@ struct SpectralColumn : Heading {
 };
 
 bool is_number_with(char mark, std::string_view cell) {
-    return cell.find(mark) != std::string_view::npos && parse_number(with_point(cell));
+    return cell.contains(mark) && parse_number(with_point(cell));
 }
 
 bool is_text(std::string_view cell) {

@@ -24,7 +24,8 @@ namespace albedo::formats {
     };
     const char* const first = at;
     take_digits(end);
-    if (at == first || (at == end ? at - first > 15 : *at++ != mark)) return false;
+    if (at == first || (at == end ? at - first > 15 : *at != mark)) return false;
+    if (at != end) ++at;
 
     const auto decimals = static_cast<std::size_t>(end - at);
     if (decimals > 0 && text.size() >= 8) {

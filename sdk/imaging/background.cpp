@@ -41,7 +41,7 @@ std::vector<cv::Vec3f> first_samples(const cv::Mat3f& samples, bool only_rim) {
 }
 
 template <class Measure>
-double median_of(std::span<const cv::Vec3f> samples, Measure measure) {
+double median_of(std::span<const cv::Vec3f> samples, const Measure& measure) {
     std::vector<double> values(samples.size());
     std::ranges::transform(samples, values.begin(), measure);
     return std::fmax(median(std::move(values)), -std::numeric_limits<float>::max());

@@ -30,7 +30,7 @@ Spectrum spectrum_in(const Table& table) {
     // Columns beside the first, such as its uncertainty, are read as further labelled spectra.
     const std::string first =
         table.has_column("label") && table.rows() > 0 ? lower(table.column("label").cells[0]) : "";
-    const bool says_reflectance = first == "r" || first.find("refl") != std::string::npos;
+    const bool says_reflectance = first == "r" || first.contains("refl");
     if (table.axis.size() > 0 && (table.rows() == 1 || says_reflectance))
         return {table.axis, table.quantity, table.spectrum(0)};
     if (table.columns.size() < 2 || table.axis.size() > 0)
@@ -44,8 +44,7 @@ Spectrum spectrum_in(const Table& table) {
     if (spectrum.axis.unit == AxisUnit::index)
         fail(ErrorCode::format, "the first column must hold the wavelengths, in nm");
     const std::string heading = lower(table.columns[1].name);
-    if (heading.find('%') != std::string::npos || heading.find("percent") != std::string::npos)
-        spectrum.quantity = Quantity::percent;
+    if (heading.contains('%') || heading.contains("percent")) spectrum.quantity = Quantity::percent;
     return spectrum;
 }
 

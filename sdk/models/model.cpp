@@ -83,7 +83,7 @@ void Model::save(const std::string& path, bool overwrite) const {
     write_file(path, impl().file, overwrite);
 }
 
-std::vector<std::uint8_t> Model::bytes() const {
+std::vector<std::uint8_t> Model::to_bytes() const {
     return {impl().file.begin(), impl().file.end()};
 }
 

@@ -38,7 +38,7 @@ std::string base64(const std::string& bytes) {
 std::string escape(std::string_view text) {
     std::string result;
     for (const char letter : text)
-        if (std::string_view("&<>\"'").find(letter) == std::string_view::npos)
+        if (!std::string_view("&<>\"'").contains(letter))
             result += letter;
         else
             result += fmt::format("&#{};", static_cast<int>(letter));

@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from files import time_files
+from languages import time_languages
 
 HERE = Path(__file__).resolve().parent
 PEERS = HERE.parents[2] / "shared" / "peers"
@@ -102,6 +103,7 @@ def main():
     arguments = parser.parse_args()
     ours, theirs = time_all(arguments.program)
     ours |= run(Path(arguments.program).with_name("throughput"))
+    ours |= time_languages(Path(arguments.program).resolve().parents[1])
     if arguments.json:
         print(json.dumps(ours | {f"peer_{job}": seconds for job, seconds in theirs.items()}))
         return

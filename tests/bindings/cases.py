@@ -11,10 +11,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import albedo
 import numpy as np
 import pytest
-
-import albedo
 
 HEAD = "virtual:head?size=200&bands=3"
 
@@ -68,7 +67,8 @@ def values_are_checked():
         lambda: albedo.Cube.of(albedo.CubeInfo(2, 2, axis), np.zeros(7)),
         lambda: albedo.Region(x=2**40),
     ):
-        pytest.raises(albedo.UsageError, wrong)
+        with pytest.raises(albedo.UsageError):
+            wrong()
     for wrong in (
         lambda: albedo.write_table(None, "a.csv"),
         lambda: albedo.write_table(axis, "a.csv"),
@@ -80,7 +80,8 @@ def values_are_checked():
         lambda: albedo.write_table(albedo.Table(), "a.csv", overwrite="no"),
         albedo.Seed,
     ):
-        pytest.raises(TypeError, wrong)
+        with pytest.raises(TypeError):
+            wrong()
     with pytest.raises(AttributeError):
         axis.unit = "index"
 
@@ -90,13 +91,17 @@ def exceptions_from_callbacks_come_back():
         raise ZeroDivisionError
 
     head = albedo.Head.open(HEAD)
-    pytest.raises(ZeroDivisionError, head.calibrate, fail)
-    pytest.raises(ZeroDivisionError, head.calibrate, print, progress=fail)
-    pytest.raises(albedo.CalibrationError, head.calibration)
+    with pytest.raises(ZeroDivisionError):
+        head.calibrate(fail)
+    with pytest.raises(ZeroDivisionError):
+        head.calibrate(print, progress=fail)
+    with pytest.raises(albedo.CalibrationError):
+        head.calibration()
     shares = []
     head.calibrate(print, progress=shares.append)
     assert shares[-1] == 1
-    pytest.raises(ZeroDivisionError, albedo.Model.train, measure(head, 20), progress=fail)
+    with pytest.raises(ZeroDivisionError):
+        albedo.Model.train(measure(head, 20), progress=fail)
     assert head.qualify(print).tests
 
 
@@ -108,15 +113,21 @@ def waits_can_be_cancelled():
         for wait in (lambda: next(stream), lambda: [albedo.Model.train(known) for _ in range(1000)]):
             # The timer runs only if the wait lets go of the GIL.
             threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
-            pytest.raises(KeyboardInterrupt, wait)
+            with pytest.raises(KeyboardInterrupt):
+                wait()
         stream.trigger()
         assert next(stream).seeds()
 
 
 def use_after_close_is_refused():
-    with albedo.Simulator.listen(HEAD) as simulator, calibrated(simulator.address()) as head:
-        with head.stream() as stream, next(stream) as tray, tray.cube() as cube:
-            seeds, values, copy = tray.seeds(), cube.values, cube.values.copy()
+    with (
+        albedo.Simulator.listen(HEAD) as simulator,
+        calibrated(simulator.address()) as head,
+        head.stream() as stream,
+        next(stream) as tray,
+        tray.cube() as cube,
+    ):
+        seeds, values, copy = tray.seeds(), cube.values, cube.values.copy()
     for closed in (cube, tray, stream, head, simulator):
         closed.close()
     gc.collect()
@@ -128,8 +139,10 @@ def use_after_close_is_refused():
         lambda: cube.values,
         lambda: albedo.fit_geometry([cube]),
     ):
-        pytest.raises(albedo.UsageError, use)
-    pytest.raises(albedo.DisconnectedError, head.stream)
+        with pytest.raises(albedo.UsageError):
+            use()
+    with pytest.raises(albedo.DisconnectedError):
+        head.stream()
     assert seeds[0].outline
     np.testing.assert_array_equal(values, copy)
 

@@ -6,9 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 import albedo
+import pytest
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 LANGUAGES = ["python", "java", "csharp"]

@@ -7,15 +7,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import albedo
 import numpy as np
 import pytest
+from albedo.sklearn import Classifier, Regressor
 from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-
-import albedo
-from albedo.sklearn import Classifier, Regressor
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

@@ -203,7 +203,9 @@ def test_kernel_naive_bayes(bands):
         width = stats.median_abs_deviation(values, scale="normal") * (4 / (3 * len(values))) ** 0.2
         return stats.gaussian_kde(values, width / values.std(ddof=1)).logpdf(at)
 
-    terms = np.array([list(map(log_density, bands.x[bands.y == each].T, bands.new.T)) for each in range(5)])
+    terms = np.array(
+        [list(map(log_density, bands.x[bands.y == each].T, bands.new.T, strict=True)) for each in range(5)]
+    )
     theirs = special.softmax(terms.sum(axis=1).T, axis=1)
     ours = special.softmax(bands.scores("{use='naive-bayes'}"), axis=1)
     # Ours has a floor, which matters far from all training rows.

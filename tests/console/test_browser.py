@@ -1,4 +1,4 @@
-"""A technician's work, in Chromium at 1024 x 768. With ALBEDO_SCREENS set, that folder gets a picture of each screen."""
+"""A technician's work, in Chromium at 1024 x 768. The folder ALBEDO_SCREENS gets a picture of each screen."""
 
 import csv
 import json

@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import ssl
 import subprocess
 from pathlib import Path
 
@@ -98,6 +97,7 @@ class FreshRoot:
 
     ENTER = """
         mount --rbind "$1" "$1" && cd "$1" && shift
+        for tools in $LENT; do mkdir -p $tools && mount -o bind,ro /$tools $tools; done
         mount -t proc proc proc
         mount -t sysfs -o ro sysfs sys
         mount -t devpts -o newinstance,ptmxmode=666 devpts dev/pts
@@ -105,9 +105,12 @@ class FreshRoot:
         pivot_root . . && umount --lazy . && cd /root
         bash -ec "$1" || exit
     """
-    PATH = "/usr/sbin:/usr/bin"
+    PATH = "/usr/local/bin:/usr/sbin:/usr/bin"
 
-    def __init__(self, path):
+    # Where compilers are kept that are newer than Debian's.
+    TOOLS = ("opt", "usr/local", "usr/lib/jvm")
+
+    def __init__(self, path, with_compilers=False):
         require(os.geteuid() == 0, "debootstrap needs root")
         self.path, self.home = path, path / "root"
         targets = ["Origin: Debian", "Codename: bookworm", "Component: main"]
@@ -118,12 +121,19 @@ class FreshRoot:
         (path / "usr/sbin/policy-rc.d").write_text("#!/bin/sh\nexit 101\n")  # No package may start a service.
         (path / "usr/sbin/policy-rc.d").chmod(0o755)
         # The registries may be reached through a cache that only this computer's certificates vouch for.
-        (path / "usr/local/share/ca-certificates").mkdir()
-        shutil.copy(ssl.get_default_verify_paths().cafile, path / "usr/local/share/ca-certificates/host.crt")
+        shutil.copy("/etc/ssl/certs/ca-certificates.crt", path / "etc/host.crt")
+        self.lent = ()
+        self.install("ca-certificates")
+        if with_compilers:
+            self.install("libc6-dev")
+            self.lent = [folder for folder in self.TOOLS if Path("/", folder).exists()]
+            shutil.copytree("/etc/ld.so.conf.d", path / "etc/ld.so.conf.d", dirs_exist_ok=True)
+            self("ldconfig")
 
     def __call__(self, script):
         environment = {name: value for name, value in os.environ.items() if re.search("(?i)_proxy$|INDEX_URL$", name)}
         environment |= {"PATH": self.PATH, "HOME": "/root", "LANG": "C.UTF-8", "DEBIAN_FRONTEND": "noninteractive"}
+        environment |= {"LENT": " ".join(self.lent), "SSL_CERT_FILE": "/etc/host.crt", "PIP_CERT": "/etc/host.crt"}
         namespace = ["unshare", "--mount", "--pid", "--kill-child"]
         return run(*namespace, "bash", "-ec", self.ENTER, "enter", self.path, script, env=environment)
 

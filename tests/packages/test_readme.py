@@ -10,7 +10,7 @@ COMMANDS = re.findall(r"^(\./dev \w+)", README.split("```")[1], re.MULTILINE)
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
-    fresh = FreshRoot(tmp_path_factory.mktemp("fresh") / "root")
+    fresh = FreshRoot(tmp_path_factory.mktemp("fresh") / "root", with_compilers=True)
     snapshot(fresh.home / "albedo")
     return fresh
 

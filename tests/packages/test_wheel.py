@@ -41,12 +41,11 @@ def test_it_stands_alone(wheel):
     assert Path("unpacked/albedo/py.typed").exists()
 
 
-def test_it_installs_and_does_the_main_job_in_a_fresh_root(wheel, tmp_path):
-    root = FreshRoot(tmp_path / "root")
-    root.install("python3-venv")
+def test_it_installs_and_does_the_main_job_in_a_fresh_root_on_the_latest_python(wheel, tmp_path):
+    root = FreshRoot(tmp_path / "root", with_compilers=True)
     shutil.copy(wheel, root.home)
     shutil.copy(EXAMPLES / "classify_trays.py", root.home)
-    root("python3 -m venv venv && venv/bin/pip install *.whl")
+    root("python3.15 -m venv venv && venv/bin/pip install *.whl")
     assert_main_job(root("venv/bin/python classify_trays.py"))
 
 

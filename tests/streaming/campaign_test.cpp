@@ -27,8 +27,7 @@ struct Tally {
 /// Takes captures from one instrument, and opens it again after each error.
 class Worker {
 public:
-    explicit Worker(const std::string& address)
-        : instrument_(address), is_head_(address.find("head") != address.npos) {}
+    explicit Worker(const std::string& address) : instrument_(address), is_head_(address.contains("head")) {}
 
     Tally run(int captures, std::uint64_t seed) {
         std::mt19937_64 random(seed);
@@ -96,8 +95,7 @@ private:
         if (!instrument_.struck()) return fmt::format("without a fault it says: {}", message);
         if (!message.starts_with(connection_->info().serial))
             return fmt::format("it names no device: {}", message);
-        if (instrument_.is_lit() && message.find("LEDs may be on") != message.npos)
-            std::this_thread::sleep_for(1100ms);
+        if (instrument_.is_lit() && message.contains("LEDs may be on")) std::this_thread::sleep_for(1100ms);
         return instrument_.is_lit() ? fmt::format("the LED is on after: {}", message) : "";
     }
 

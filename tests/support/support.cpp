@@ -33,7 +33,7 @@ std::string shared_file(const std::string& name) {
     if (!std::filesystem::exists(data)) {
         const char* ci = std::getenv("CI");
         if (ci && std::string(ci) == "true") FAIL("the real measurements are missing: " << data);
-        std::cout << "Skipped: the real measurements are missing: " << data << std::endl;
+        std::cout << "Skipped: the real measurements are missing: " << data << '\n' << std::flush;
         std::_Exit(77);
     }
     return (data / name).string();

@@ -1,7 +1,5 @@
 """Instruments and streams as context managers and iterators."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Self, Unpack
 

@@ -3,12 +3,9 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import TypeVar
 
 from . import _native
 from ._base import Handle
-
-Result = TypeVar("Result")
 
 GLANCE_S = 0.05
 """How long a wait may keep Python from seeing a signal."""
@@ -19,7 +16,7 @@ class Monitor(Handle):
         self.this = _native.new_Monitor()
 
 
-def watch(
+def watch[Result](
     job: Callable[[Monitor], Result],
     progress: Callable[[float], object] | None,
     monitor: Monitor | None = None,

@@ -1,7 +1,5 @@
 """Captures, cubes, tables and models, with NumPy arrays and pickles."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -111,4 +109,4 @@ class Model(_api.ModelBase):
     """A trained model. Immutable, so any number of threads may use it."""
 
     def __reduce__(self) -> tuple[Callable[..., Model], tuple[object, ...]]:
-        return Model.from_bytes, (self.bytes(),)
+        return Model.from_bytes, (self.to_bytes(),)

@@ -139,7 +139,7 @@ public:
     void save(const std::string& path, bool overwrite = false) const;
 
     /// What `save` writes, for a database or for another process.
-    std::vector<std::uint8_t> bytes() const;
+    std::vector<std::uint8_t> to_bytes() const;
     static Model from_bytes(const std::vector<std::uint8_t>& bytes);
 
     bool empty() const { return !impl_; }

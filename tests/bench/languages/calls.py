@@ -1,0 +1,15 @@
+import statistics
+import sys
+import timeit
+
+import albedo
+
+
+def median_seconds(job, calls=1):
+    return statistics.median(timeit.repeat(job, number=calls, repeat=6)[1:]) / calls
+
+
+tray = albedo.Run.open(sys.argv[1]).capture(1)
+model = albedo.Model.load(sys.argv[2])
+values = albedo.read_table(sys.argv[3]).spectra[0]
+print(median_seconds(lambda: tray.cube().values), median_seconds(lambda: model.predict_one(values).label, 20_000))
