@@ -5,10 +5,11 @@ include(CMakePackageConfigHelpers)
 # albedo_use_system_runtime(TARGET)
 #
 # A compiler that is newer than the system has a C++ runtime that other computers lack. So the target links the
-# system's, and carries the few functions that are missing from it.
+# system's oldest, and carries the few functions that are missing from it.
 function(albedo_use_system_runtime target)
-    set(runtime /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/libstdc++.so.6)
-    if(EXISTS ${runtime} AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CROSSCOMPILING)
+    file(GLOB runtimes /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/libstdc++.so.6.0.[0-9][0-9])
+    list(POP_FRONT runtimes runtime)
+    if(runtime AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CROSSCOMPILING)
         target_link_libraries(${target} PRIVATE -Wl,${runtime})  # CMake would reduce a bare path to its name.
         target_link_options(${target} PRIVATE -static-libstdc++ LINKER:--exclude-libs,libstdc++.a,--gc-sections)
     endif()

@@ -1,11 +1,13 @@
 #include "albedo/files.hpp"
 
 #include <cmath>
+#include <ranges>
 #include <fstream>
 
 #include "albedo/model.hpp"
 #include "albedo/run.hpp"
 #include "core/fail.hpp"
+#include "core/parallel.hpp"
 #include "formats/folder.hpp"
 #include "formats/nexus.hpp"
 #include "formats/registry.hpp"
@@ -46,15 +48,24 @@ bool is_calibration(const std::string& path) {
 
 template <class Values>
 void add_values(Block& block, const Values& values) {
-    std::size_t invalid = 0;
-    double sum = 0;
-    for (const double value : values) {
-        invalid += std::isnan(value) ? 1 : 0;
-        sum += std::isnan(value) ? 0 : value;
-    }
+    constexpr std::size_t stretch = std::size_t{1} << 16;
+    std::vector<std::pair<std::size_t, double>> parts((values.size() + stretch - 1) / stretch);
+    parallel_for(parts.size(), [&](std::size_t part) {
+        std::size_t invalid = 0;
+        double sum = 0;
+        for (const double value : std::span(values).subspan(part * stretch) | std::views::take(stretch)) {
+            if (std::isnan(value))
+                ++invalid;
+            else
+                sum += value;
+        }
+        parts[part] = {invalid, sum};
+    });
     block.points += values.size();
-    block.invalid += invalid;
-    block.sum += sum;
+    for (const auto& [invalid, sum] : parts) {
+        block.invalid += invalid;
+        block.sum += sum;
+    }
 }
 
 /// The axis and the columns are those of the first block that the file stands for.

@@ -3,7 +3,7 @@ using Albedo;
 
 var tray = Run.Open(args[0]).Capture(1);
 var model = Model.Load(args[1]);
-var values = Sdk.ReadTable(args[2]).Spectrum(0).Values.ToArray();
+var values = Sdk.ReadTable(args[2]).Spectrum(0).ToArray();
 var cube = tray.Cube();
 Console.WriteLine(string.Join(
     ' ',

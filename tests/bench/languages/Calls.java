@@ -20,7 +20,7 @@ double medianSeconds(Runnable job, int calls) {
 void main(String[] words) {
     Capture tray = Run.open(words[0]).capture(1);
     Model model = Model.load(words[1]);
-    double[] values = Albedo.readTable(words[2]).spectrum(0).getValues();
+    double[] values = Albedo.readTable(words[2]).spectrum(0);
     Cube cube = tray.cube();
     Runnable compute = () -> {
         tray.cube(cube);

@@ -7,7 +7,7 @@
 int main(int /*count*/, char** words) try {
     const albedo::Capture tray = albedo::Run::open(words[1]).capture(1);
     const auto model = albedo::Model::load(words[2]);
-    const std::vector<double> values = albedo::read_table(words[3]).spectrum(0).values;
+    const std::vector<double> values = albedo::read_table(words[3]).spectrum(0);
     fmt::print("{} {}\n", albedo::median_seconds([&] { tray.cube(); }),
                albedo::median_seconds([&] { model.predict_one(values); }, 20'000));
 } catch (const std::exception& error) {
