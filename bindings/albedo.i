@@ -82,8 +82,8 @@ WATCHED(QualificationOptions, calibration.progress)
 WATCHED(TrainOptions, progress)
 
 %extend albedo::Capture {
-    void release() { albedo::bindings::release(*$self); }
     void fill(const albedo::Cube& target) const { albedo::bindings::fill(*$self, target); }
+    void release() { albedo::bindings::release(*$self); }
 }
 
 %extend albedo::Cube {

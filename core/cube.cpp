@@ -6,6 +6,7 @@
 
 #include "core/cube_memory.hpp"
 #include "core/fail.hpp"
+#include "core/files.hpp"
 #include "core/statistics.hpp"
 
 namespace albedo {
@@ -26,7 +27,10 @@ std::shared_ptr<float> cube_memory(const CubeInfo& info, const BufferPool& pool)
         fail(ErrorCode::usage, "a cube cannot have {} x {} pixels and {} bands", info.width, info.height,
              info.axis.size());
     const std::size_t count = Region{0, 0, info.width, info.height}.pixels() * info.axis.size();
-    return callers_memory ? callers_memory(count) : pool.take<float>(count);
+    if (!callers_memory) return pool.take<float>(count);
+    std::shared_ptr<float> values = callers_memory(count);
+    claim_large_pages(values.get(), count * sizeof(float));
+    return values;
 }
 
 Cube::Cube(const CubeInfo& info) : Cube(info, cube_memory(info)) {

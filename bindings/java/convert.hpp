@@ -1,9 +1,6 @@
 // Between C++ values and Java's arrays and exceptions.
 #pragma once
 
-#include <climits>
-#include <span>
-
 #include <jni.h>
 
 #include "support.hpp"
@@ -28,21 +25,12 @@ auto packed(JNIEnv* java, const Values& values) {
 template <class Values, class Array>
 Values unpacked(JNIEnv* java, Array array) {
     const jsize size = java->GetArrayLength(array);
-    Values values(static_cast<std::size_t>(size), 0);
-    if constexpr (std::is_same_v<Array, jdoubleArray>)
-        java->GetDoubleArrayRegion(array, 0, size, values.data());
-    else
-        java->GetByteArrayRegion(array, 0, size, reinterpret_cast<jbyte*>(values.data()));
-    return values;
-}
-
-using Bytes = std::span<std::byte>;
-
-inline Bytes bytes_of(const Cube& cube) {
-    if (cube.values().size_bytes() > INT_MAX)
-        throw Error(ErrorCode::usage,
-                    "a Java buffer cannot show a cube of over 2 GB; read it with spectrum()");
-    return std::as_writable_bytes(cube.values());
+    auto* const first =
+        static_cast<typename Values::value_type*>(java->GetPrimitiveArrayCritical(array, nullptr));
+    if (first == nullptr) throw std::bad_alloc();
+    const auto release = [&](void* held) { java->ReleasePrimitiveArrayCritical(array, held, JNI_ABORT); };
+    const std::unique_ptr<void, decltype(release)> held(first, release);
+    return Values(first, first + size);
 }
 
 inline void raise(JNIEnv* java, const std::exception_ptr& thrown) {

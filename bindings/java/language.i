@@ -150,9 +150,6 @@ WEIGHED(albedo::bindings::Monitor)
 %}
 
 %typemap(javacode) albedo::Capture %{
-  /** Computes the cube anew in the memory of an earlier one, whose views then show it. It saves the time that fresh memory takes. */
-  public void cube(Cube into) { fill(into); }
-
   /** Lets go of the raw data now. What was taken from the capture stays. May be repeated. */
   @Override public void close() {
     release();
@@ -160,27 +157,17 @@ WEIGHED(albedo::bindings::Monitor)
   }
 %}
 
-%typemap(jni) albedo::bindings::Bytes "jobject"
-%typemap(jtype) albedo::bindings::Bytes "java.nio.ByteBuffer"
-%typemap(jstype) albedo::bindings::Bytes "ByteBuffer"
-%typemap(javaout) albedo::bindings::Bytes { return $jnicall; }
-%typemap(out) albedo::bindings::Bytes { $result = jenv->NewDirectByteBuffer((&$1)->data(), std::ssize(*&$1)); }
-%javamethodmodifiers albedo::Cube::bytes " ";
-%extend albedo::Cube {
-    albedo::bindings::Bytes bytes() const { return albedo::bindings::bytes_of(*$self); }
-}
-
 %typemap(javacode) albedo::Cube %{
-  private FloatBuffer view;
+  private View view;
 
   /** Copies the values, which are band after band and row after row. */
-  public static Cube of(CubeInfo info, FloatBuffer values) { return Views.filled(zeros(info), values); }
+  public static Cube of(CubeInfo info, FloatBuffer values) { return View.filled(zeros(info), values); }
 
-  /** Direct and read-only; band after band, and row after row. It is no copy, and outlives the cube and its close. */
+  /** Direct and read-only; band after band, and row after row. It is no copy, and may be used until the cube is closed. */
   public synchronized FloatBuffer values() {
-    if (view == null) view = Views.of(this).asReadOnlyBuffer();
+    if (view == null) view = new View(this);
     ((Claim) owner).lighten();
-    return view.duplicate();
+    return view.values();
   }
 
   /** The part of <code>values</code> that is one band. */
@@ -189,9 +176,10 @@ WEIGHED(albedo::bindings::Monitor)
     return values().slice(Objects.checkIndex(index, (int) bands()) * pixels, pixels);
   }
 
-  /** Lets go of the values now, unless a view of them lives. May be repeated. */
+  /** Lets go of the values now; their buffers then throw. May be repeated. */
   @Override public synchronized void close() {
     release();
+    if (view != null) view.close();
     view = null;
     ((Claim) owner).lighten();
   }

@@ -43,8 +43,12 @@ swig_type_info* descriptor() {
 
 template <class T>
 T* unwrapped(PyObject* object) {
+    // SWIG would take much longer to find it.
+    PyObject* found = nullptr;
+    if (PyObject_GetOptionalAttr(object, SWIG_This(), &found) < 0) throw PythonError();
+    const Object proxy(found);
     void* pointer = nullptr;
-    if (!SWIG_IsOK(SWIG_ConvertPtr(object, &pointer, descriptor<T>(), SWIG_POINTER_NO_NULL)))
+    if (!proxy || !SWIG_IsOK(SWIG_ConvertPtr(found, &pointer, descriptor<T>(), SWIG_POINTER_NO_NULL)))
         refuse(object, name_of<T>);
     return static_cast<T*>(pointer);
 }
@@ -143,7 +147,8 @@ T from_python(PyObject* object) {
         return bytes;
     } else if constexpr (std::is_same_v<T, std::vector<double>>) {
         T numbers;
-        const bool plain = PyObject_HasAttrString(object, "mask") == 0;
+        static PyObject* const mask = PyUnicode_InternFromString("mask");
+        const bool plain = PyObject_HasAttr(object, mask) == 0;
         if (!(plain && copied(object, "d", numbers)) &&
             !copied(help("numbers_of", "(O)", object).get(), "d", numbers))
             refuse(object, "one row of numbers");

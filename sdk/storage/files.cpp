@@ -1,8 +1,8 @@
 #include "albedo/files.hpp"
 
 #include <cmath>
-#include <ranges>
 #include <fstream>
+#include <ranges>
 
 #include "albedo/model.hpp"
 #include "albedo/run.hpp"

@@ -18,10 +18,11 @@ final class Claim {
     private static final AtomicLong LEAST_SINCE_COLLECTION = new AtomicLong();
 
     private final AtomicLong bytes;
+    private final Cleaner.Cleanable cleanable;
 
     Claim(Object proxy, long weight, Runnable free) {
         bytes = new AtomicLong(weight);
-        CLEANER.register(proxy, () -> {
+        cleanable = CLEANER.register(proxy, () -> {
             free.run();
             lighten();
         });
@@ -30,6 +31,11 @@ final class Claim {
             LEAST_SINCE_COLLECTION.set(before);
             System.gc();
         }
+    }
+
+    /** Frees the memory without waiting for the collector. */
+    void free() {
+        cleanable.clean();
     }
 
     /** Says that the memory is gone, or that another claim counts it. */

@@ -21,11 +21,10 @@ void main(String[] words) {
     Capture tray = Run.open(words[0]).capture(1);
     Model model = Model.load(words[1]);
     double[] values = Albedo.readTable(words[2]).spectrum(0);
-    Cube cube = tray.cube();
     Runnable compute = () -> {
-        tray.cube(cube);
-        cube.values();
+        try (Cube cube = tray.cube()) {
+            cube.values();
+        }
     };
-    IO.println(medianSeconds(compute, 1) + " " + medianSeconds(() -> model.predictOne(values).getLabel(), 20_000) + " "
-        + medianSeconds(() -> tray.cube().values(), 1));
+    IO.println(medianSeconds(compute, 1) + " " + medianSeconds(() -> model.predictOne(values).getLabel(), 20_000));
 }

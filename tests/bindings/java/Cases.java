@@ -191,7 +191,6 @@ public final class Cases {
         Cube cube = tray.cube();
         List<Seed> seeds = tray.seeds();
         FloatBuffer values = cube.values();
-        FloatBuffer copy = copyOf(values);
         for (AutoCloseable each : List.of(cube, tray, stream, head, simulator, cube, tray, stream, head, simulator)) {
             each.close();
             collect();
@@ -201,7 +200,8 @@ public final class Cases {
             thrown(AlbedoException.Usage.class, use);
         }
         thrown(AlbedoException.Disconnected.class, head::stream);
-        check(!seeds.get(0).getOutline().isEmpty() && values.isDirect() && values.equals(copy));
+        check(!seeds.get(0).getOutline().isEmpty() && values.isDirect());
+        thrown(IllegalStateException.class, values::get);
     }
 
     static void closingWhileOthersWorkIsSafe() throws Exception {
@@ -252,13 +252,9 @@ public final class Cases {
         List<Map.Entry<Capture, FloatBuffer>> held = new ArrayList<>();
         stream(calibrated(HEAD), 100).forEach(tray -> held.add(Map.entry(tray, tray.cube().values())));
         check(held.size() == 100);
-        Cube reused = held.get(0).getKey().cube();
         for (Map.Entry<Capture, FloatBuffer> each : held) {
-            each.getKey().cube(reused);
-            check(each.getValue().equals(reused.values()));
+            check(each.getValue().equals(each.getKey().cube().values()));
         }
-        Cube other = Cube.of(reused.info().withWidth(1), FloatBuffer.allocate(600));
-        thrown(AlbedoException.Mismatch.class, () -> held.get(0).getKey().cube(other));
     }
 
     static void droppedCubesAreCollected() throws IOException {
