@@ -48,7 +48,8 @@ public:
     }
 
     void finish() {
-        unfinished_.wait();
+        // GCC's wait() may see the count inside its library, which ThreadSanitizer cannot follow.
+        while (!unfinished_.try_wait()) unfinished_.wait();
         // Taken out, so that a late helper, which frees the loop, does not free the exception too.
         if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
     }

@@ -1,4 +1,4 @@
-// Between C++ values and Python's. It is part of SWIG's wrapper, and comes after SWIG's runtime.
+// Between C++ values and Python's. It is part of SWIG's wrapper.
 #pragma once
 
 #include <cstring>
@@ -34,23 +34,40 @@ Object help(const char* function, const char* format, Arguments... arguments) {
     throw PythonError();
 }
 
+/// The attribute of a proxy that holds its capsule. SWIG's own proxies take a microsecond to make and to free.
+inline PyObject* this_name() {
+    static PyObject* const name = PyUnicode_InternFromString("this");
+    return name;
+}
+
 template <class T>
-swig_type_info* descriptor() {
-    static swig_type_info* found = nullptr;
-    if (found == nullptr) found = SWIG_TypeQuery(("albedo::" + std::string(name_of<T>) + " *").c_str());
-    return found;
+Object capsule_of(T* owned) {
+    return own(PyCapsule_New(owned, name_of<T>, [](PyObject* capsule) {
+        const auto* value = static_cast<T*>(PyCapsule_GetPointer(capsule, name_of<T>));
+        // The end of a stream or an instrument waits for its threads.
+        PyThreadState* thread = PyEval_SaveThread();
+        delete value;
+        PyEval_RestoreThread(thread);
+    }));
+}
+
+template <class T>
+Object wrapped(T value) {
+    static PyObject* type = nullptr;
+    if (type == nullptr) type = help("class_of", "s", name_of<T>).release();
+    Object proxy = own(PyType_GenericAlloc(reinterpret_cast<PyTypeObject*>(type), 0));
+    if (PyObject_SetAttr(proxy.get(), this_name(), capsule_of(new T(std::move(value))).get()) < 0)
+        throw PythonError();
+    return proxy;
 }
 
 template <class T>
 T* unwrapped(PyObject* object) {
-    // SWIG would take much longer to find it.
     PyObject* found = nullptr;
-    if (PyObject_GetOptionalAttr(object, SWIG_This(), &found) < 0) throw PythonError();
-    const Object proxy(found);
-    void* pointer = nullptr;
-    if (!proxy || !SWIG_IsOK(SWIG_ConvertPtr(found, &pointer, descriptor<T>(), SWIG_POINTER_NO_NULL)))
-        refuse(object, name_of<T>);
-    return static_cast<T*>(pointer);
+    if (PyObject_GetOptionalAttr(object, this_name(), &found) < 0) throw PythonError();
+    const Object capsule(found);
+    if (PyCapsule_IsValid(found, name_of<T>) == 0) refuse(object, name_of<T>);
+    return static_cast<T*>(PyCapsule_GetPointer(found, name_of<T>));
 }
 
 template <class T>
@@ -96,8 +113,7 @@ Object to_python(T value) {
                 throw PythonError();
         return entries;
     } else {
-        return own(
-            SWIG_Python_NewPointerObj(nullptr, new T(std::move(value)), descriptor<T>(), SWIG_POINTER_OWN));
+        return wrapped(std::move(value));
     }
 }
 

@@ -16,6 +16,7 @@ template <class Key, class Value> class map;
 }
 
 %naturalvar;
+%nodefaultdtor;
 
 // Python may end a thread when it takes the GIL back during an exit, so that happens outside any handler.
 %exception {
@@ -46,6 +47,7 @@ constexpr const char* albedo::bindings::name_of<albedo::Name> = #Name;
 
 %define CLASS(Name)
 GIVEN(albedo::Name)
+%typemap(out) albedo::Name* { GUARDED($result = albedo::bindings::capsule_of($1).release()) }
 %typemap(in) const albedo::Name&, albedo::Name* { GUARDED($1 = albedo::bindings::unwrapped<albedo::Name>($input)) }
 %typemap(in) albedo::Name { GUARDED($1 = *albedo::bindings::unwrapped<albedo::Name>($input)) }
 %enddef
@@ -58,6 +60,9 @@ GIVEN(Type)
     $1 = &value;
 }
 %enddef
+
+NAMED(bindings::Monitor)
+CLASS(bindings::Monitor)
 
 CONVERTED(bool)
 CONVERTED(int)

@@ -72,7 +72,7 @@ def test_the_library_finds_its_plug_ins_and_names_no_folder_of_the_build(prefix)
 
 def test_the_library_exports_only_its_namespace_and_loads_little():
     library = BUILD / "lib/libalbedo.so.0"
-    symbols = run("nm", "--dynamic", "--defined-only", "--demangle", "--format=just-symbols", library).splitlines()
+    symbols = run("nm", "--dynamic", "--defined-only", "--extern-only", "--demangle", "-j", library).splitlines()
     assert [symbol for symbol in symbols if "albedo::" not in symbol] == ["ALBEDO_0"]
     assert not re.search("hdf5|opencv|blas|lapack|gfortran|curl|GL|X11|tiff|jbig", run("ldd", library))
 

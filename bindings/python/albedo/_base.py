@@ -23,9 +23,6 @@ class Handle:
 
     def __init_subclass__(cls) -> None:
         if cls.__module__.startswith("albedo.") and cls.__module__ != __name__:
-            name = cls.__name__.removesuffix("Base")
-            setattr(cls, "__swig_destroy__", getattr(_native, f"delete_{name}"))  # noqa: B010
-            getattr(_native, f"{name}_swigregister")(cls)
             cls.__module__ = "albedo"
 
     def __init__(self) -> None:
@@ -108,6 +105,10 @@ def kept(read: Callable[[Any], object]) -> property:
 
 
 # convert.hpp calls the rest.
+
+
+def class_of(name: str) -> object:
+    return getattr(albedo, name)
 
 
 @functools.cache
