@@ -5,3 +5,5 @@ albedo_module(calibration
     APART correction.cpp
     PUBLIC albedo_core
     PRIVATE albedo_eigen PkgConfig::highway plain::opencv_imgproc)
+# Checking each complex product for infinities would take longer than the product.
+target_compile_options(albedo_calibration PRIVATE -fcx-limited-range)

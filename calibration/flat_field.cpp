@@ -83,7 +83,7 @@ FlatField<std::uint16_t> sensor_flat_field(const Reference& white, const Referen
         static_cast<float>(weakest_response * (median_level(white.mean) - median_level(dark.mean)));
     const auto steps_per_count = static_cast<float>(std::floor(65535 / saturation));
     const std::size_t pixels = white.mean.size();
-    FlatField<std::uint16_t> result{std::vector<std::uint16_t>(pixels), std::vector<std::uint16_t>(pixels),
+    FlatField<std::uint16_t> result{LargeVector<std::uint16_t>(pixels), LargeVector<std::uint16_t>(pixels),
                                     1.0 / steps_per_count, saturation};
     for (std::size_t i = 0; i < pixels; ++i)
         if (white.mean[i] - dark.mean[i] > weakest && is_significant(white, dark, i)) {

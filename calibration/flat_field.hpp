@@ -6,14 +6,16 @@
 #include <span>
 #include <vector>
 
+#include "core/large_pages.hpp"
+
 namespace albedo::calibration {
 
 /// R = dark_reflectance + (white_reflectance - dark_reflectance) * (R0 - D) / (W - D).
 /// A pixel whose white is not above its dark is invalid.
 template <class Sample>
 struct FlatField {
-    std::vector<Sample> white;  ///< A whole frame, or one line that stands for every line.
-    std::vector<Sample> dark;
+    LargeVector<Sample> white;  ///< A whole frame, or one line that stands for every line.
+    LargeVector<Sample> dark;
     double counts_per_step = 1;  ///< The unit of `white` and `dark`.
     double saturation = 0;       ///< Raw counts from here up are invalid.
     double white_reflectance = 1;
@@ -28,8 +30,8 @@ struct FlatField {
 
 /// A reference's mean counts, NaN where it saturated, and the squares of their standard errors.
 struct Reference {
-    std::vector<float> mean;
-    std::vector<float> error2;
+    LargeVector<float> mean;
+    LargeVector<float> error2;
 };
 
 /// Averages frames, or the lines of a push-broom's reference.
@@ -45,8 +47,8 @@ public:
 private:
     float saturation_;
     std::size_t frames_ = 0;
-    std::vector<float> mean_;
-    std::vector<float> squares_;
+    LargeVector<float> mean_;
+    LargeVector<float> squares_;
 };
 
 /// A reference of one frame, whose noise is estimated from the differences between neighbouring lines.

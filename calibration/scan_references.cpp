@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "core/fail.hpp"
+#include "core/parallel.hpp"
 #include "core/statistics.hpp"
 
 namespace albedo::calibration {
@@ -193,21 +195,29 @@ std::vector<double> ScanCorrection::white() const {
 }
 
 Reflectance ScanCorrection::operator()(const Scans& scans) const {
+    struct Measured {
+        std::size_t unsaturated = 0;
+        std::size_t kept = 0;
+        std::vector<double> beam;
+    };
+    std::vector<Measured> measured(directions_.size());
+    parallel_for(directions_.size(), [&](std::size_t index) {
+        ScanList usable = usable_scans(references_.format, scans, index, references_.dark[index]);
+        const std::size_t unsaturated = measured[index].unsaturated = usable.size();
+        // Among more, the averager finds a spoiled one.
+        if (unsaturated < 3) std::erase_if(usable, has_spike);
+        if (usable.empty()) return;
+        const MeanScan average = directions_[index].average(usable);
+        measured[index] = {unsaturated, average.kept, beam(average.values, directions_[index].burst)};
+    });
     std::vector<double> sum(references_.white_reflectance.size());
     std::size_t unsaturated = 0;
     std::size_t kept = 0;
-    for (std::size_t index = 0; index < directions_.size(); ++index) {
-        ScanList usable = usable_scans(references_.format, scans, index, references_.dark[index]);
-        unsaturated += usable.size();
-        // Among more, the averager finds a spoiled one.
-        if (usable.size() < 3) std::erase_if(usable, has_spike);
-        if (usable.empty()) continue;
-        const Direction& direction = directions_[index];
-        const MeanScan average = direction.average(usable);
-        const std::vector<double> sample = beam(average.values, direction.burst);
-        for (std::size_t k = 0; k < sum.size(); ++k)
-            sum[k] += static_cast<double>(average.kept) * sample[k] / direction.white[k];
-        kept += average.kept;
+    for (const auto& [each, direction] : std::views::zip(measured, directions_)) {
+        for (std::size_t k = 0; k < each.beam.size(); ++k)
+            sum[k] += static_cast<double>(each.kept) * each.beam[k] / direction.white[k];
+        unsaturated += each.unsaturated;
+        kept += each.kept;
     }
     check_enough(kept, unsaturated, scans.directions.size(), ErrorCode::capture);
     for (std::size_t k = 0; k < sum.size(); ++k)

@@ -33,9 +33,9 @@ double StrobeResponse::pulse_for(double wanted_gain) const {
     return enough;
 }
 
-Offsets fit_offsets(const std::vector<float>& brief, double brief_us, const std::vector<float>& lengthy,
+Offsets fit_offsets(std::span<const float> brief, double brief_us, std::span<const float> lengthy,
                     double lengthy_us) {
-    Offsets offsets{brief, lengthy};
+    Offsets offsets{{brief.begin(), brief.end()}, std::vector<float>(brief.size())};
     const auto per_span = static_cast<float>(lengthy_us > brief_us ? 1 / (lengthy_us - brief_us) : 0);
     for (std::size_t i = 0; i < brief.size(); ++i) {
         offsets.per_us[i] = (lengthy[i] - brief[i]) * per_span;

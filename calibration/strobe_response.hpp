@@ -29,7 +29,7 @@ struct Offsets {
     }
 };
 
-Offsets fit_offsets(const std::vector<float>& brief, double brief_us, const std::vector<float>& lengthy,
+Offsets fit_offsets(std::span<const float> brief, double brief_us, std::span<const float> lengthy,
                     double lengthy_us);
 
 /// The plates as they would read with `gain` times the light, if nothing saturated. The dark plate is lit, so

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 #include <mutex>
-#include <new>
 #include <vector>
 
-#include <sys/mman.h>
+#include "core/large_pages.hpp"
 
 namespace albedo {
 namespace {
@@ -15,16 +14,6 @@ struct Block {
     std::size_t bytes = 0;
     std::shared_ptr<void> memory;
 };
-
-Block allocate(std::size_t bytes) {
-    constexpr std::size_t huge_page = std::size_t{2} << 20;
-    const std::size_t alignment = bytes >= huge_page ? huge_page : 64;
-    const std::size_t rounded = (bytes / alignment + 1) * alignment;
-    void* memory = std::aligned_alloc(alignment, rounded);
-    if (memory == nullptr) throw std::bad_alloc();
-    if (alignment == huge_page) madvise(memory, rounded, MADV_HUGEPAGE);
-    return {bytes, std::shared_ptr<void>(memory, std::free)};
-}
 
 }  // namespace
 
@@ -49,7 +38,7 @@ std::shared_ptr<void> BufferPool::take_bytes(std::size_t bytes) const {
             spares_->blocks.erase(fitting);
         }
     }
-    if (!block.memory) block = allocate(bytes);
+    if (!block.memory) block = {bytes, std::shared_ptr<void>(allocate_in_large_pages(bytes), std::free)};
     return {block.memory.get(), [block, pool = std::weak_ptr(spares_)](void*) {
                 const auto spares = pool.lock();
                 if (!spares) return;

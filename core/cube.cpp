@@ -6,7 +6,7 @@
 
 #include "core/cube_memory.hpp"
 #include "core/fail.hpp"
-#include "core/files.hpp"
+#include "core/large_pages.hpp"
 #include "core/statistics.hpp"
 
 namespace albedo {

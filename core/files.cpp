@@ -7,11 +7,9 @@
 #include <utility>
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "core/fail.hpp"
-#include "core/parallel.hpp"
 #include "core/text.hpp"
 
 namespace albedo {
@@ -66,15 +64,6 @@ void InputFile::read_at(std::size_t offset, std::span<char> bytes) const {
 
 std::size_t memory_bytes() {
     return static_cast<std::size_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE));
-}
-
-void claim_large_pages(void* start, std::size_t bytes) {
-    constexpr std::size_t large_page = std::size_t{2} << 20;
-    if (!std::align(large_page, large_page, start, bytes)) return;
-    ::madvise(start, bytes / large_page * large_page, MADV_HUGEPAGE);
-    parallel_for(bytes / large_page, [&](std::size_t page) {
-        ::madvise(static_cast<char*>(start) + (page * large_page), large_page, MADV_POPULATE_WRITE);
-    });
 }
 
 std::string read_file(const Path& path) {

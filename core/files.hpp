@@ -36,9 +36,6 @@ private:
 /// The machine's.
 std::size_t memory_bytes();
 
-/// Puts large pages behind memory that is about to be filled, since page faults would cost more than that.
-void claim_large_pages(void* start, std::size_t bytes);
-
 /// Creates the folder and its parents, durably.
 void make_folder(const Path& path);
 

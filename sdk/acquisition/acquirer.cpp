@@ -61,7 +61,6 @@ CaptureData Acquirer::take(std::size_t number) {
             recover(error, capture.info);
         }
     }
-    capture.info.time = seconds_since_1970();
     if (start_.source == drivers::TriggerSource::line && last_trigger_ > 0)
         capture.info.missed_triggers = capture.info.trigger - last_trigger_ - 1;
     last_trigger_ = capture.info.trigger;

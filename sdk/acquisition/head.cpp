@@ -9,11 +9,19 @@
 
 #include "core/buffer_pool.hpp"
 #include "core/fail.hpp"
+#include "sdk/measurement/stamps.hpp"
 
 namespace albedo::acquisition {
 namespace {
 
 using drivers::Strobe;
+using Search = std::future<imaging::FoundSeeds>;
+
+/// The seeds are found and measured while the last two frames, which are only checks, are still to come.
+Search begin_search(imaging::Image image) {
+    image.has_repeat = false;
+    return std::async(std::launch::async, imaging::find_seeds, std::move(image), SeedOptions());
+}
 
 class HeadTechnique final : public Technique {
 public:
@@ -48,7 +56,10 @@ public:
             return std::span(counts.get() + (step < count ? count - 1 - step : count) * parts_.pixels(),
                              parts_.pixels());
         };
+        const imaging::Image image = calibrated_image(capture.calibration, counts);
+        Search search;
         capture.info.trigger = rig.expose(sequence, start, frame, [&](std::size_t step) {
+            capture.info.time = seconds_since_1970();
             const std::size_t band = step < count ? count - 1 - step : step == count ? 0 : count - 1;
             capture.calibration->head()->defects.mend(frame(step), parts_.sensor.saturation);
             const bool lit = calibration::mean_level<std::uint16_t>(frame(step)) >=
@@ -59,9 +70,11 @@ public:
             if (!lit && step != count)
                 fail(ErrorCode::capture, "the frame at {:g} nm is unlit; check that LED",
                      capture.calibration->head()->axis.values[band]);
+            if (step + 1 == count) search = begin_search(image);
         });
         capture.counts = counts;
-        capture.image = calibrated_image(capture.calibration, counts);
+        capture.image = image;
+        capture.search = std::make_shared<Search>(std::move(search));
     }
 
     /// Nobody lays seeds down again to within half a pixel.

@@ -200,7 +200,7 @@ private:
 
         // Dirt shows best at one end of the spectrum.
         for (const std::size_t band : {std::size_t{0}, whites_.size() - 1}) {
-            std::vector<float> signal = whites_[band].mean;
+            LargeVector<float> signal = whites_[band].mean;
             take_frames(*rig_, {unlit(head_.bands[band].strobe.exposure)}, cancel_,
                         [&](std::size_t, Frame frame) {
                             std::ranges::transform(whites_[band].mean, frame, signal.begin(),
@@ -233,8 +233,8 @@ private:
 
     void take_offsets() {
         std::vector<double> levels;
-        std::vector<float> brief = average(unlit(shortest_), levels).mean;
-        std::vector<float> lengthy = average(unlit(longest_), levels).mean;
+        LargeVector<float> brief = average(unlit(shortest_), levels).mean;
+        LargeVector<float> lengthy = average(unlit(longest_), levels).mean;
         std::vector<float> signal(brief.size());
         std::ranges::transform(whites_[whites_.size() / 2].mean, brief, signal.begin(), std::minus());
         head_.defects = calibration::find_defects(plane(signal), lengthy, saturation());
@@ -282,7 +282,7 @@ private:
         check_dark(share, certified, compares ? last_.calibration->info.figures.at("flare") : not_a_number);
 
         for (calibration::Reference* each : {&dark, &whites_[band]})
-            for (std::vector<float>* values : {&each->mean, &each->error2})
+            for (LargeVector<float>* values : {&each->mean, &each->error2})
                 head_.defects.mend<float>(*values, invalid);
         fit.flat_field = calibration::sensor_flat_field(whites_[band], dark, saturation());
         fit.flat_field.white_reflectance = plates_.white[band];

@@ -9,6 +9,7 @@
 #include "core/statistics.hpp"
 #include "core/text.hpp"
 #include "formats/headings.hpp"
+#include "imaging/motion.hpp"
 #include "sdk/backbones/features.hpp"
 #include "sdk/measurement/stamps.hpp"
 
@@ -90,7 +91,8 @@ void Processor::join(const RunInfo& run) {
 
 Capture Processor::operator()(CaptureData capture) {
     if (capture.image) {
-        capture.take(imaging::find_seeds(*capture.image, {}));
+        capture.take(std::exchange(capture.search, nullptr)->get());
+        imaging::flag_moved(*capture.image, capture.seeds);
         fields_[columns::tray] = fmt::format("{:.8}-c{:04}", tray_prefix_, capture.info.number);
     }
     capture.info.unchanged = !capture.info.empty && connection_.technique().alike(previous_, capture.seeds);

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/files.hpp"
+#include "core/large_pages.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 

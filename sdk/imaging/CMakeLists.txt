@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 albedo_module(imaging
     SOURCES ${sources}
+    APART sums.cpp
     PUBLIC albedo_core
-    PRIVATE plain::opencv_imgproc)
+    PRIVATE PkgConfig::highway plain::opencv_imgproc)

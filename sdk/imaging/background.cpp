@@ -6,6 +6,7 @@
 
 #include <opencv2/imgproc.hpp>
 
+#include "core/parallel.hpp"
 #include "core/statistics.hpp"
 #include "imaging/bands.hpp"
 
@@ -30,12 +31,12 @@ float size_of(const cv::Vec3f& departure, const cv::Vec3f& shade) {
         std::abs(departure.dot(departure) - (1 - brightness_weight * brightness_weight) * along * along));
 }
 
-/// Where the fit starts: the median of the rim, or of everything.
-std::vector<cv::Vec3f> first_samples(const cv::Mat3f& samples, bool only_rim) {
+/// The fit starts from their median.
+std::vector<cv::Vec3f> first_samples(const cv::Mat3f& samples, int rim) {
     std::vector<cv::Vec3f> chosen;
     for (int y = 0; y < samples.rows; ++y)
         for (int x = 0; x < samples.cols; ++x)
-            if (!only_rim || std::min({x, y, samples.cols - 1 - x, samples.rows - 1 - y}) < 2)
+            if (std::min({x, y, samples.cols - 1 - x, samples.rows - 1 - y}) < rim)
                 chosen.push_back(samples(y, x));
     return chosen;
 }
@@ -100,10 +101,12 @@ double upper_level(const std::vector<double>& values, double floor) {
 
 Background::Background(const Image& image, Region region, const cv::Mat1b& sheet)
     : image_(image.unclipped()),
-      region_(region.x, region.y, region.width, region.height),
-      bands_(telling_bands(image_, region)) {
+      region_(region.x, region.y, region.width, region.height) {
+    const int inset = rim_inset(image_, region);
+    bands_ = telling_bands(image_, region, inset);
     const cv::Mat3f samples = survey(sheet);
-    const Fit fit = fit_surface(samples, first_samples(samples, sheet.empty()));
+    const int rim = 2 + inset * surveyed_side / std::min(region.width, region.height);
+    const Fit fit = fit_surface(samples, first_samples(samples, sheet.empty() ? rim : surveyed_side));
     shade_ = bands_.size() == 1 ? cv::Vec3f(1, 0, 0) : cv::normalize(fit.level);
     for (int c = 0; c < std::ssize(bands_); ++c) {
         cv::Mat1f plane;
@@ -129,7 +132,8 @@ Background::Background(const Image& image, Region region, const cv::Mat1b& sheet
 cv::Mat3f Background::survey(const cv::Mat1b& sheet) const {
     cv::Mat3f samples(std::min(region_.height, surveyed_side), std::min(region_.width, surveyed_side),
                       cv::Vec3f());
-    for (int row = 0; row < samples.rows; ++row) {
+    parallel_for(samples.rows, [&](std::size_t index) {
+        const int row = static_cast<int>(index);
         const int y = middle_of(row, samples.rows, region_.height);
         for (int c = 0; c < std::ssize(bands_); ++c) {
             const std::vector<float> values =
@@ -139,7 +143,7 @@ cv::Mat3f Background::survey(const cv::Mat1b& sheet) const {
                 samples(row, column)[c] = sheet.empty() || sheet(y, x) != 0 ? values[x] : NAN;
             }
         }
-    }
+    });
     return samples;
 }
 

@@ -24,9 +24,7 @@ struct Probe {
     std::vector<double> departures;
 };
 
-Probe probe(const Image& image, std::size_t band, Region region) {
-    // The outermost pixels may be invalid after undistortion.
-    const int inset = std::min(region.width, region.height) / 100;
+Probe probe(const Image& image, std::size_t band, Region region, int inset) {
     Probe result{band};
     std::vector<double> rim;
     for (int index = 0; index < probed_rows; ++index) {
@@ -47,11 +45,23 @@ Probe probe(const Image& image, std::size_t band, Region region) {
 
 }  // namespace
 
-std::vector<std::size_t> telling_bands(const Image& image, Region region) {
+int rim_inset(const Image& image, Region region) {
+    const auto inset_at = [&](int percent) { return std::min(region.width, region.height) * percent / 100; };
+    const auto valid_share = [&](int inset) {
+        const std::vector<float> row = image.read(image.bands() - 1, {region.x + inset, region.y + inset, region.width - 2 * inset, 1});
+        return 1 - static_cast<double>(count_nan(row)) / static_cast<double>(row.size());
+    };
+    // Seeds on a saturated background never fill nine tenths of a row.
+    for (int percent = 1; percent <= 15; ++percent)
+        if (valid_share(inset_at(percent)) > (percent == 1 ? 0.2 : 0.9)) return inset_at(percent);
+    return inset_at(1);
+}
+
+std::vector<std::size_t> telling_bands(const Image& image, Region region, int inset) {
     if (image.is_photo()) return {0, 1, 2};
     std::vector<Probe> probes(std::min(image.bands(), probed_bands));
     parallel_for(probes.size(), [&](std::size_t index) {
-        probes[index] = probe(image, (2 * index + 1) * image.bands() / (2 * probes.size()), region);
+        probes[index] = probe(image, (2 * index + 1) * image.bands() / (2 * probes.size()), region, inset);
     });
     std::erase_if(probes, [](const Probe& each) { return std::isnan(each.level); });
     if (probes.empty())

@@ -1,6 +1,8 @@
 #include "imaging/blob.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <span>
 
 #include <opencv2/imgproc.hpp>
 
@@ -15,9 +17,23 @@ namespace {
 /// Anything smaller has no shape, and may be a defect of the sensor.
 constexpr double least_area_px = 8;
 
-cv::Mat1b painted(const std::vector<Contour>& contours, cv::Rect box) {
+/// As `cv::fillPoly`, but several times faster, since a traced contour runs only straight or diagonally.
+cv::Mat1b painted(std::span<const Contour> contours, cv::Rect box) {
     cv::Mat1b mask(box.size(), uchar{0});
-    cv::fillPoly(mask, contours, 255, cv::LINE_8, 0, -box.tl());
+    const auto each_step = [&](auto visit) {
+        for (const Contour& contour : contours)
+            for (cv::Point at = contour.back() - box.tl(); const cv::Point corner : contour) {
+                const cv::Point way = corner - box.tl() - at;
+                const cv::Point step(std::clamp(way.x, -1, 1), std::clamp(way.y, -1, 1));
+                for (int left = std::max(std::abs(way.x), std::abs(way.y)); left > 0; --left, at += step) visit(at, at + step);
+            }
+    };
+    // A pixel is inside if an odd number of steps pass above it.
+    each_step([&](cv::Point from, cv::Point to) {
+        if (from.x != to.x) mask(from.x < to.x ? from : to) ^= 255;
+    });
+    for (int y = 1; y < mask.rows; ++y) std::transform(mask[y], mask[y] + mask.cols, mask[y - 1], mask[y], std::bit_xor<uchar>());
+    each_step([&](cv::Point from, cv::Point /*to*/) { mask(from) = 255; });
     return mask;
 }
 
@@ -28,7 +44,7 @@ cv::Mat1b Blob::mask() const {
 }
 
 cv::Mat1b Blob::filled() const {
-    return painted({outer()}, box);
+    return painted(std::span(contours).first(1), box);
 }
 
 double Blob::area() const {
@@ -69,6 +85,12 @@ std::vector<Blob> blobs_of(const cv::Mat1b& mask, cv::Point origin) {
             blob.contours.push_back(contours[hole]);
     }
     return blobs;
+}
+
+cv::Mat1b polygon_mask(const Contour& polygon, cv::Rect box) {
+    cv::Mat1b mask(box.size(), uchar{0});
+    cv::fillPoly(mask, std::vector{polygon}, 255, cv::LINE_8, 0, -box.tl());
+    return mask;
 }
 
 cv::Mat1b grown(const cv::Mat1b& mask, double distance) {

@@ -13,7 +13,7 @@ struct Blob {
     /// The box has this many clear pixels all round.
     static constexpr int margin = 2;
 
-    std::vector<Contour> contours;  ///< The outer one, and then those of its holes.
+    std::vector<Contour> contours;  ///< As `blobs_of` traces them: the outer one, then those of holes.
     cv::Rect box{};
 
     const Contour& outer() const { return contours.front(); }
@@ -37,6 +37,9 @@ struct Blob {
 
 /// Those of a few pixels are left out. `origin` is where the mask's first pixel lies.
 std::vector<Blob> blobs_of(const cv::Mat1b& mask, cv::Point origin = {});
+
+/// Covers the box, and is 255 within a polygon of any sides.
+cv::Mat1b polygon_mask(const Contour& polygon, cv::Rect box);
 
 /// With all pixels within `distance` of it. A negative distance takes them away.
 cv::Mat1b grown(const cv::Mat1b& mask, double distance);

@@ -182,7 +182,7 @@ private:
 std::vector<Blob> halves_of(const Blob& blob, const cv::Mat1b& mask, int one, int other) {
     const Contour arc(blob.outer().begin() + std::min(one, other),
                       blob.outer().begin() + std::max(one, other) + 1);
-    const cv::Mat1b side = Blob{{arc}, blob.box}.mask();
+    const cv::Mat1b side = polygon_mask(arc, blob.box);
     std::vector<Blob> halves = blobs_of(mask & side, blob.box.tl());
     std::ranges::move(blobs_of(mask & ~side, blob.box.tl()), std::back_inserter(halves));
     std::erase_if(halves, [&](const Blob& half) { return half.area() < 0.15 * blob.area(); });

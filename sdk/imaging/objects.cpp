@@ -48,27 +48,17 @@ private:
     static constexpr uchar object = 1;
     static constexpr uchar invalid = 2;
 
-    bool is_outside(cv::Point pixel) const {
-        const cv::Point at = pixel - origin_;
-        return outside_[static_cast<std::size_t>(at.y) * marks_.cols + at.x];
-    }
+    bool is_outside(cv::Point pixel) const { return outside_(pixel - origin_ + cv::Point(1, 1)) != 0; }
 
     /// Invalid pixels that reach the border, as undistortion leaves them, belong to what lies beyond it.
     void clear_outside() {
-        outside_.resize(marks_.total());
-        for (std::vector<cv::Point> open{{0, 0}}; !open.empty();) {
-            const cv::Point at = open.back();
-            open.pop_back();
-            if (!at.inside({{}, marks_.size()}) || marks_(at) != invalid) continue;
-            marks_(at) = 0;
-            outside_[static_cast<std::size_t>(at.y) * marks_.cols + at.x] = true;
-            open.insert(open.end(), {{at.x - 1, at.y}, {at.x + 1, at.y}, {at.x, at.y - 1}, {at.x, at.y + 1}});
-        }
+        outside_ = cv::Mat1b(marks_.size() + cv::Size(2, 2), uchar{0});
+        cv::floodFill(marks_, outside_, {0, 0}, 0);
     }
 
     cv::Point origin_;
     cv::Mat1b marks_;
-    std::vector<bool> outside_;
+    cv::Mat1b outside_;  ///< With one more pixel all round.
 };
 
 }  // namespace

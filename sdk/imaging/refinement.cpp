@@ -18,7 +18,7 @@ namespace {
 /// For the outline only, an invalid pixel takes its valid neighbours' mean. With few of those it is
 /// saturated.
 void fill_invalid(cv::Mat1f& values, float saturated) {
-    if (cv::checkRange(values)) return;
+    if (std::isfinite(cv::sum(values)[0])) return;
     const cv::Mat1f before = values.clone();
     for (int y = 0; y < values.rows; ++y)
         for (int x = 0; x < values.cols; ++x) {

@@ -37,7 +37,7 @@ std::optional<std::vector<Object>> objects_on_sheet(const Image& image, Region r
     Contour hull;
     cv::convexHull(blob.outer(), hull);
     const cv::Rect box = cv::boundingRect(hull);
-    const cv::Mat1b sheet = grown(Blob{{hull}, blob.box}.mask(), -2 - box.width / 200.0)(box - blob.box.tl());
+    const cv::Mat1b sheet = grown(polygon_mask(hull, blob.box), -2 - box.width / 200.0)(box - blob.box.tl());
     std::vector<Object> found = find_objects(image, {box.x, box.y, box.width, box.height}, sheet);
 
     // Marks on one large seed are neither so regular nor so alike.

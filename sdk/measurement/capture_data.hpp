@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <future>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -18,6 +19,9 @@ struct CaptureData {
     std::shared_ptr<const std::uint16_t> counts;      ///< A tray's raw data.
     std::shared_ptr<const calibration::Scans> scans;  ///< A kernel's.
     std::optional<imaging::Image> image;
+
+    /// Of a tray that has just come: its seeds, but for the check on motion, which needs the last frame.
+    std::shared_ptr<std::future<imaging::FoundSeeds>> search{};
 
     std::vector<Seed> seeds;
     imaging::LeftOut left_out = imaging::LeftOut();  ///< A run does not store it.

@@ -89,10 +89,12 @@ Shape warp_shape(const HeadCalibration& head) {
             static_cast<std::size_t>(Warp::nodes(head.width))};
 }
 
-template <class T>
-std::vector<T> read_shaped(const Hdf5Node& dataset, const Shape& shape) {
+template <class T, class Values = std::vector<T>>
+Values read_shaped(const Hdf5Node& dataset, const Shape& shape) {
     if (dataset.shape() != shape) fail(ErrorCode::format, "an array has the wrong shape");
-    return dataset.values<T>();
+    Values values(dataset.size());
+    dataset.read(std::span(values));
+    return values;
 }
 
 void write_certificate(const Hdf5Node& group, const Spectrum& spectrum) {
@@ -157,8 +159,8 @@ HeadCalibration read_head(const Hdf5Node& group) {
     for (std::size_t number = 1; BandCalibration& band : head.bands) {
         const Hdf5Node node = group[fmt::format("band_{:02}", number++)];
         band_members(band, AttributeReader{node});
-        band.flat_field.white = read_shaped<std::uint16_t>(node["white"], frame_shape(head));
-        band.flat_field.dark = read_shaped<std::uint16_t>(node["dark"], frame_shape(head));
+        band.flat_field.white = read_shaped<std::uint16_t, LargeVector<std::uint16_t>>(node["white"], frame_shape(head));
+        band.flat_field.dark = read_shaped<std::uint16_t, LargeVector<std::uint16_t>>(node["dark"], frame_shape(head));
         band.warp = {read_shaped<float>(node["shift_x"], warp_shape(head)),
                      read_shaped<float>(node["shift_y"], warp_shape(head))};
         band.response.pulses_us = node["pulses_us"].values<double>();

@@ -36,11 +36,12 @@ def portrait(path, window):
 
 
 @torch.inference_mode()
-def features(pictures, name):
-    network = timm.create_model(name, pretrained=True).eval().to(memory_format=torch.channels_last)
+def features(pictures, name, layout=torch.channels_last):
+    network = timm.create_model(name, pretrained=True).eval().to(memory_format=layout)
     mean, deviation = (torch.tensor(network.pretrained_cfg[key]) for key in ("mean", "std"))
     batches = torch.from_numpy(np.array(pictures)).split(4)
-    return torch.cat([network(((batch / 255 - mean) / deviation).permute(0, 3, 1, 2)) for batch in batches]).numpy()
+    inputs = (((batch / 255 - mean) / deviation).permute(0, 3, 1, 2) for batch in batches)
+    return torch.cat([network(each.contiguous(memory_format=layout)) for each in inputs]).numpy()
 
 
 def relieff(x, y, neighbours=10):

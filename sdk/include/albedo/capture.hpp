@@ -16,7 +16,7 @@ namespace albedo {
 struct CaptureInfo {
     std::size_t number = 1;   ///< Within its run or stream.
     std::size_t trigger = 0;  ///< The device's own count.
-    double time = 0;          ///< In seconds since 1970.
+    double time = 0;          ///< When its last frame or scan came, in seconds since 1970.
     std::string calibration{};
     bool simulated = false;
 

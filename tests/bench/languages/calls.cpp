@@ -1,15 +1,20 @@
-// calls RUN MODEL TABLE prints the median seconds of a cube and of one prediction, as the others here do.
+// calls RUN MODEL TABLE prints the median seconds of the jobs that languages.py lists, as the others here do.
 #include <fmt/format.h>
 
-#include "../timing.hpp"
+#include "../native/timing.hpp"
 #include "albedo/albedo.hpp"
 
 int main(int /*count*/, char** words) try {
-    const albedo::Capture tray = albedo::Run::open(words[1]).capture(1);
-    const auto model = albedo::Model::load(words[2]);
-    const std::vector<double> values = albedo::read_table(words[3]).spectrum(0);
-    fmt::print("{} {}\n", albedo::median_seconds([&] { tray.cube(); }),
-               albedo::median_seconds([&] { model.predict_one(values); }, 20'000));
+    using namespace albedo;
+    const Capture tray = Run::open(words[1]).capture(1);
+    const Model model = Model::load(words[2]);
+    const Table table = read_table(words[3]);
+    const std::vector<double> values = table.spectrum(0);
+    for (const double time :
+         {median_seconds([&] { tray.cube(); }), median_seconds([&] { tray.within({}); }),
+          median_seconds([&] { model.predict_one(values); }, 20'000), median_seconds([&] { model.predict(table); }, 50),
+          median_seconds([&] { read_table(words[3]); }), median_seconds([&] { Model::train(table, {.recipe = "pls-da"}); })})
+        fmt::print("{}\n", time);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

@@ -1,25 +1,25 @@
-// Prints a JSON object of median seconds.
 #include <cmath>
+#include <complex>
 #include <numbers>
 #include <random>
 
-#include <fmt/format.h>
-
 #include "albedo/albedo.hpp"
 #include "core/buffer_pool.hpp"
-#include "core/fail.hpp"
+#include "jobs.hpp"
 #include "sdk/measurement/seed_table.hpp"
 #include "timing.hpp"
 
+namespace albedo::bench {
 namespace {
 
-using namespace albedo;
 using calibration::Warp;
 
 struct Scene {
     std::size_t bands;
     int side;
     int seeds;
+    double distortion;
+    double degrees;
 };
 
 std::vector<bool> lay_seeds(Scene scene) {
@@ -43,7 +43,7 @@ std::vector<bool> lay_seeds(Scene scene) {
     return covered;
 }
 
-/// The peer's scene: a grid of ellipses, light that falls off by a tenth, and 1% of distortion.
+/// The peer's scene: a grid of ellipses, and light that falls off by a tenth.
 CaptureData make_tray(Scene scene) {
     const double half = scene.side / 2.0;
     const auto radius2 = [&](double x, double y) {
@@ -52,8 +52,10 @@ CaptureData make_tray(Scene scene) {
     Warp warp;
     for (int y = 0; y < Warp::nodes(scene.side) * Warp::spacing; y += Warp::spacing)
         for (int x = 0; x < Warp::nodes(scene.side) * Warp::spacing; x += Warp::spacing) {
-            warp.shift_x.push_back(static_cast<float>((x - half) * 0.01 * radius2(x, y)));
-            warp.shift_y.push_back(static_cast<float>((y - half) * 0.01 * radius2(x, y)));
+            const std::complex place(x - half, y - half);
+            const auto shift = place * (std::polar(1 + scene.distortion * radius2(x, y), scene.degrees * std::numbers::pi / 180) - 1.0);
+            warp.shift_x.push_back(static_cast<float>(shift.real()));
+            warp.shift_y.push_back(static_cast<float>(shift.imag()));
         }
 
     std::minstd_rand random(1);
@@ -85,23 +87,14 @@ CaptureData make_tray(Scene scene) {
     return tray;
 }
 
-void time_tray(Scene scene, const std::string& suffix, std::vector<std::string>& figures) {
-    const Capture tray(make_tray(scene));
-    if (const std::size_t found = tray.within({}).table().rows(); std::cmp_not_equal(found, scene.seeds))
-        fail(ErrorCode::mismatch, "{} seeds were found of {}", found, scene.seeds);
-    figures.push_back(fmt::format("\"cube{}\": {:.4g}", suffix, median_seconds([&] { tray.cube(); })));
-    figures.push_back(
-        fmt::format("\"seed_table{}\": {:.4g}", suffix, median_seconds([&] { tray.within({}); })));
-}
-
 }  // namespace
 
-int main() try {
-    std::vector<std::string> figures;
-    time_tray({19, 2192, 600}, "", figures);
-    time_tray({5, 1001, 50}, "_small", figures);
-    fmt::print("{{{}}}\n", fmt::join(figures, ", "));
-} catch (const std::exception& error) {
-    std::fprintf(stderr, "%s\n", error.what());
-    return 1;
+Results tray(Words words) {
+    const Capture capture(make_tray({std::stoul(words[0]), std::stoi(words[1]), std::stoi(words[2]), std::stod(words[3]), std::stod(words[4])}));
+    const Capture found = capture.within({});
+    return {{"cube", median_seconds([&] { capture.cube(); })},
+            {"seed_table", median_seconds([&] { capture.within({}); }, 5)},
+            {"seeds", found.seeds().size() + found.info().edge_objects}};
 }
+
+}  // namespace albedo::bench

@@ -1,0 +1,33 @@
+"""A folder of photos to the features of three networks, beside timm. It needs `./dev backbones` first."""
+
+import shutil
+from pathlib import Path
+
+from timing import ROOT, Row, Skipped, albedo, command_seconds, run, shared
+
+# Loads the networks too, as ours does, but is timed without starting Python and importing.
+PEER = """
+import pathlib, time, peer, torch
+begun = time.perf_counter()
+pictures = [peer.portrait(path, 320) for path in sorted(pathlib.Path("photos").iterdir())]
+for name in peer.NETWORKS:
+    peer.features(pictures, name, torch.{})
+print(time.perf_counter() - begun)
+"""
+
+
+def rows():
+    networks = sorted(ROOT.glob("build/backbones/*.onnx"))
+    if len(networks) != 3:
+        raise Skipped("run ./dev backbones first")
+    albedo("backbones", *networks)
+    Path("photos").mkdir()
+    for photo in sorted(shared("data/images/rgb/wheat-4").glob("*/*.jpg"))[::10]:
+        shutil.copy(photo, f"photos/{photo.parent.name}-{photo.name}")
+    chosen = [word for path in networks for word in ("--backbone", path.stem)]
+    ours = command_seconds("features", "photos", *chosen, "--window", 320, "--out", "features.csv", "--force")
+    plain, tuned = (
+        float(run(ROOT / "build/timm/bin/python", "-Bc", PEER.format(each), PYTHONPATH=str(ROOT / "tests/networks")))
+        for each in ("contiguous_format", "channels_last")
+    )
+    yield Row("cnn_features", ours, plain, f"with channels last it takes {tuned:.1f} s")

@@ -1,0 +1,41 @@
+"""Raw counts to a cube and to a seed table, beside Numba and OpenCV."""
+
+from functools import partial
+
+import numpy as np
+from timing import Row, median_seconds, native, peer_script
+
+# Bands, side, seeds, distortion and degrees of rotation.
+FULL = (19, 2192, 600, 0.01, 0)
+SCENES = {
+    "": FULL,
+    "_small": (5, 1001, 50, 0.01, 0),
+    "_large": (200, 2137, 600, 0.01, 0),
+    "_10_seeds": (19, 2192, 10, 0.01, 0),
+    "_10000_seeds": (19, 2192, 10_000, 0.01, 0),
+    "_distorted": (19, 2192, 600, 0.08, 0),
+    "_rotated": (19, 2192, 600, 0.01, 3),
+}
+
+
+def peer_trays(bands, side, seeds, distortion, degrees):
+    """Seconds for its cube, its seed table and a copy as floats, and the objects that it finds."""
+    peer = peer_script("cube")
+    raw, white, dark, *_ = peer.make_scene(bands, side, seeds)
+    gain = np.subtract(white, dark, dtype=np.float32)
+    np.reciprocal(gain, out=gain)
+    y, x = np.mgrid[:side, :side] - side / 2
+    places = (x + 1j * y) * (1 + distortion * (x * x + y * y) / (side / 2) ** 2) * np.exp(1j * np.radians(degrees))
+    maps = [(part + side / 2).astype(np.float32) for part in (places.real, places.imag)]
+    out = np.empty(raw.shape, np.float32)
+    scene = raw, dark, gain, maps, np.empty_like(out[0]), out
+    jobs = partial(peer.tuned_cube, *scene), partial(peer.tuned_job, *scene), partial(np.copyto, out, raw)
+    return *map(median_seconds, jobs), peer.tuned_job(*scene)
+
+
+def rows():
+    for suffix, scene in SCENES.items():
+        ours = native("tray", *scene)
+        cube, table, widening, seeds = peer_trays(*scene)
+        yield Row(f"cube{suffix}", ours["cube"], cube, f"widening alone takes {1000 * widening:.1f} ms")
+        yield Row(f"seed_table{suffix}", ours["seed_table"], table, f"{ours['seeds']:.0f} objects; the peer's {seeds}")
