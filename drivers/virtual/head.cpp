@@ -72,6 +72,7 @@ public:
           touching_(address.take_number("touching", 0, 0, 1)),
           distortion_(address.take_number("distortion", 0.01, -0.02, 0.1)),
           dark_reflectance_(address.take_number("dark", 0, 0, 1)),
+          frame_us_(address.take_integer("frame_ms", 0, 0, 1000) * std::uint64_t{1000}),
           sensor_(size_.width, size_.height, noise_level(), flaws(0)),
           image_(static_cast<std::size_t>(size_.width) * size_.height),
           counts_(image_.size()) {}
@@ -122,6 +123,7 @@ public:
     }
 
     void begin(const wire::Step& step) override {
+        read_out_at_us_ = now_us() + frame_us_;
         Random random = noise(++frames_);
         Illumination light;
         if (step.led == wire::no_led && fault() == Fault::room_light) show(0);
@@ -143,7 +145,7 @@ public:
             .data = {reinterpret_cast<const std::uint8_t*>(counts_.data()), std::span(counts_).size_bytes()}};
     }
 
-    std::optional<wire::Outcome> finish() override { return outcome_; }
+    std::optional<wire::Outcome> finish() override { return now_us() >= read_out_at_us_ ? std::optional(outcome_) : std::nullopt; }
     void lights_off() override {}
 
 private:
@@ -217,6 +219,8 @@ private:
     double touching_;
     double distortion_;
     double dark_reflectance_;
+    std::uint64_t frame_us_;
+    std::uint64_t read_out_at_us_ = 0;
     ImageSensor sensor_;
     std::optional<View> shown_;
     Table tray_;

@@ -80,7 +80,7 @@ Capture recalibrated(const Capture& tray, const std::function<void(BandCalibrati
 }
 
 /// Keeps the plane's level and its invalid pixels, and loses what it knows of each pixel.
-void flatten(std::vector<std::uint16_t>& plane, double level) {
+void flatten(std::span<std::uint16_t> plane, double level) {
     std::ranges::replace_if(
         plane, [](std::uint16_t value) { return value > 0; }, static_cast<std::uint16_t>(level));
 }

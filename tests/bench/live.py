@@ -25,8 +25,9 @@ def rows():
     albedo("calibrate", "virtual:head")
     albedo("measure", "virtual:head?seed=2", "--out", "taught")
     albedo("train", "taught", "--features", "all", "--out", "model")
-    ours = native("live", "virtual:head", ".")
-    yield Row("classified", ours["classified"], peer_trays(*FULL)[1])
+    ours = native("live", ".")
+    table = peer_trays(*FULL)[1]
+    yield from (Row(key, ours[key], table) for key in ("classified", "classified_unpaced"))
     yield Row("stream", ours["stream"], note=f"at most {ours['peak_gb']:.2f} GB")
 
     frames = np.concatenate([part.reshape(-1, *part.shape[-2:]) for part in stored("tray.h5", *RAW)])

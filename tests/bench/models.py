@@ -89,7 +89,8 @@ def stack_rows(suffix, count):
     random = np.random.default_rng(0)
     labels = np.arange(count) % 3
     x = (random.normal(size=(count, 33)) + 0.5 * random.normal(size=(3, 33))[labels]) @ random.normal(size=(33, 33))
-    write_spectra("seeds.csv", x, labels)
+    names = [*range(400, 970, 30), *(f"shape_{letter}" for letter in "abcdefghijklmn")]
+    pd.DataFrame(x, columns=names).assign(label=labels).to_csv("seeds.csv", index=False)
     yield Row(f"stack{suffix}", native("stack", "seeds.csv")["stack"], seconds(partial(peer_stack, x, labels)))
 
 

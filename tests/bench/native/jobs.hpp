@@ -15,7 +15,7 @@ using Results = std::map<std::string, double>;
 /// BANDS SIDE SEEDS DISTORTION DEGREES: the peer's tray, to a cube and to a seed table.
 Results tray(Words words);
 
-/// ADDRESS FOLDER: a head's trays, classified as they come, and one stored in the folder.
+/// FOLDER: the virtual head's trays, classified as they come by the folder's model, and stored there.
 Results live(Words words);
 
 /// FILE POINTS: darks, whites and a kernel's scans, equally many and as doubles, to FILE.absorbance.

@@ -10,20 +10,29 @@
 
 namespace albedo::bench {
 
+namespace {
+
+double classifying_delay(const std::string& address, const Model& model) {
+    std::vector<double> delays(9);
+    Stream stream = Head::open(address).stream({.count = delays.size(), .model = model, .trigger = Trigger::manual});
+    for (double& delay : delays) {
+        stream.trigger();
+        const double last_frame = stream.next().info().time;
+        delay = seconds_since_1970() - last_frame;
+    }
+    return median(delays);
+}
+
+}  // namespace
+
 Results live(Words words) {
-    auto head = Head::open(words[0]);
-    const Path folder = words[1];
+    const Path folder = words[0];
     const Model model = Model::load(folder / "model");
     Results results;
-    {
-        std::vector<double> delays;
-        for (Stream stream = head.stream({.count = 9, .model = model, .trigger = Trigger::manual}); delays.size() < 9;) {
-            stream.trigger();
-            const double last_frame = stream.next().info().time;
-            delays.push_back(seconds_since_1970() - last_frame);
-        }
-        results["classified"] = median(delays);
-    }
+    // USB 3 carries a full-size frame in 25 ms.
+    results["classified"] = classifying_delay("virtual:head?frame_ms=25", model);
+    results["classified_unpaced"] = classifying_delay("virtual:head", model);
+    auto head = Head::open("virtual:head");
     constexpr std::size_t trays = 30;
     const auto stream_all = [&] {
         for (const Capture& each : head.stream({.count = trays, .model = model, .run = folder / "run"})) each.cube();
