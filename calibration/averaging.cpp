@@ -26,13 +26,18 @@ void advance(Bins& bins, std::size_t first, double points, std::size_t size) {
     const std::complex<double> block_turn = std::polar(1.0, radians * block);
     std::complex<double> phase = std::polar(1.0, radians * static_cast<double>(first));
     for (std::size_t start = 0; start < bins.size(); start += block, phase *= block_turn)
-        for (std::size_t k = 0; k < std::min(block, bins.size() - start); ++k) bins[start + k] *= phase * phases[k];
+        for (std::size_t k = 0; k < std::min(block, bins.size() - start); ++k)
+            bins[start + k] *= phase * phases[k];
 }
 
 /// Where a smooth and periodic envelope is highest, between its points.
 double peak_of(const Bins& analytic) {
-    const std::size_t top = std::ranges::max_element(analytic, {}, [](auto value) { return std::norm(value); }) - analytic.begin();
-    const auto height = [&](std::size_t at) { return std::abs(analytic[(at + analytic.size()) % analytic.size()]); };
+    const std::size_t top =
+        std::ranges::max_element(analytic, {}, [](auto value) { return std::norm(value); }) -
+        analytic.begin();
+    const auto height = [&](std::size_t at) {
+        return std::abs(analytic[(at + analytic.size()) % analytic.size()]);
+    };
     const double bend = 2 * height(top) - height(top - 1) - height(top + 1);
     return static_cast<double>(top) + (bend > 0 ? (height(top + 1) - height(top - 1)) / (2 * bend) : 0);
 }
@@ -60,8 +65,11 @@ Bins median_of(const std::vector<Band>& bands) {
         for (std::size_t run = 1; run < count; run *= 2)
             for (std::size_t gap = run; gap > 0; gap /= 2)
                 for (std::size_t low = 0, high = gap; high < count; ++low, ++high)
-                    if ((low ^ high) < 2 * run && ((low & gap) == 0) == (gap == run)) order(rows[low], rows[high]);
-        const auto middle = [&](std::size_t part) { return (rows[(count - 1) / 2][part] + rows[count / 2][part]) / 2; };
+                    if ((low ^ high) < 2 * run && ((low & gap) == 0) == (gap == run))
+                        order(rows[low], rows[high]);
+        const auto middle = [&](std::size_t part) {
+            return (rows[(count - 1) / 2][part] + rows[count / 2][part]) / 2;
+        };
         for (std::size_t k = 0; k < size; ++k) result[index * block + k] = {middle(2 * k), middle(2 * k + 1)};
     });
     return result;
@@ -130,7 +138,8 @@ double ScanAverager::delay(const Bins& bins) const {
     // The envelope is as slow as the passband is narrow, so a short transform gives it.
     Bins cross(std::bit_ceil(std::max<std::size_t>(end_ - first_, 4)));
     for (std::size_t k = first_; k < end_; ++k) cross[k - first_] = bins[k] * std::conj(template_[k]);
-    double lag = peak_of(inverse_complex(cross)) * static_cast<double>(size_) / static_cast<double>(cross.size());
+    double lag =
+        peak_of(inverse_complex(cross)) * static_cast<double>(size_) / static_cast<double>(cross.size());
     cross.resize(end_ - first_);
     advance(cross, first_, lag, size_);
 

@@ -297,7 +297,8 @@ void correct_region(const RawBand<Sample>& band, Region region, float* out) {
     const int left = region.x + across.least;
     const int right = region.x + region.width + across.most + 1;
     const bool outgrows_cache = region.pixels() > (std::size_t{1} << 17);
-    const bool direct = cells * spacing == region.width && (!outgrows_cache || reinterpret_cast<std::uintptr_t>(out) % 64 == 0);
+    const bool direct = cells * spacing == region.width &&
+                        (!outgrows_cache || reinterpret_cast<std::uintptr_t>(out) % 64 == 0);
     const int rows_ahead = std::min(2048 / region.width, 8);
     int next_row = region.y + down.least;
     for (int row = next_row; rows_ahead > 0 && row < region.y + down.most + 2 + rows_ahead; ++row)
@@ -316,7 +317,8 @@ void correct_region(const RawBand<Sample>& band, Region region, float* out) {
         row_nodes.locate(ring, y, nodes.width);
         const SensorRow later(band, next_row + rows_ahead);
         if (direct) {
-            (outgrows_cache ? sample_row<true, Sample> : sample_row<false, Sample>)(ring, region.x, y, row_nodes, cells, later, out);
+            (outgrows_cache ? sample_row<true, Sample>
+                            : sample_row<false, Sample>)(ring, region.x, y, row_nodes, cells, later, out);
             continue;
         }
         sample_row<false>(ring, nodes.x * spacing, y, row_nodes, cells, later, line);

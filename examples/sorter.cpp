@@ -55,7 +55,8 @@ private:
 };
 
 /// The spectra of kernels that were given up may still come first.
-std::string_view decide(albedo::Stream& stream, Judge& judge, std::size_t number, Seconds allowed, std::vector<double>& delays_ms) {
+std::string_view decide(albedo::Stream& stream, Judge& judge, std::size_t number, Seconds allowed,
+                        std::vector<double>& delays_ms) {
     const auto deadline = Clock::now() + allowed;
     stream.trigger();
     while (Clock::now() < deadline && stream.ready(std::max(Seconds(deadline - Clock::now()).count(), 0.0))) {

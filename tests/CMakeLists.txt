@@ -4,7 +4,7 @@ include(Catch)
 add_library(test_support STATIC support/main.cpp support/support.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PRIVATE ALBEDO_SOURCE="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC albedo_sdk Catch2::Catch2 PkgConfig::highway)
+target_link_libraries(test_support PUBLIC albedo_sdk Catch2::Catch2 PkgConfig::highway plain::opencv_imgproc)
 
 # The tests' own code needs no speed, and compiles several times faster so.
 function(albedo_tests name)
@@ -17,7 +17,7 @@ function(albedo_tests name)
 endfunction()
 target_compile_options(test_support PRIVATE -O0)
 
-albedo_tests(unit_tests calibration classification core drivers firmware-protocol sdk)
+albedo_tests(unit_tests calibration classification core drivers firmware-protocol kernels sdk)
 catch_discover_tests(unit_tests PROPERTIES LABELS unit)
 
 albedo_tests(streaming_tests streaming)
@@ -46,6 +46,8 @@ catch_discover_tests(accuracy_tests TEST_SPEC "[slow]" PROPERTIES SKIP_RETURN_CO
 
 add_test(NAME "the firmware builds without a heap or exceptions"
     COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/firmware-protocol/freestanding.sh ${CMAKE_CXX_COMPILER} ${PROJECT_BINARY_DIR}/modules/wire)
+
+add_test(NAME "the kernels agree on NEON" COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/kernels/neon.sh ${PROJECT_BINARY_DIR}/modules)
 
 file(GLOB scripts CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS scripts)

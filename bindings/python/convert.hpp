@@ -34,7 +34,8 @@ Object help(const char* function, const char* format, Arguments... arguments) {
     throw PythonError();
 }
 
-/// The attribute of a proxy that holds its capsule. SWIG's own proxies take a microsecond to make and to free.
+/// The attribute of a proxy that holds its capsule. SWIG's own proxies take a microsecond to make and to
+/// free.
 inline PyObject* this_name() {
     static PyObject* const name = PyUnicode_InternFromString("this");
     return name;

@@ -145,7 +145,9 @@ public:
             .data = {reinterpret_cast<const std::uint8_t*>(counts_.data()), std::span(counts_).size_bytes()}};
     }
 
-    std::optional<wire::Outcome> finish() override { return now_us() >= read_out_at_us_ ? std::optional(outcome_) : std::nullopt; }
+    std::optional<wire::Outcome> finish() override {
+        return now_us() >= read_out_at_us_ ? std::optional(outcome_) : std::nullopt;
+    }
     void lights_off() override {}
 
 private:

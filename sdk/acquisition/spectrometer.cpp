@@ -167,7 +167,8 @@ public:
     void acquire(Rig& rig, const Start& start, int scans, CaptureData& capture) const override {
         const auto raw = std::make_shared<calibration::Scans>();
         light_lamp(rig);
-        capture.info.trigger = rig.scan(scans, start, *raw, [&](std::size_t) { capture.info.time = seconds_since_1970(); });
+        capture.info.trigger =
+            rig.scan(scans, start, *raw, [&](std::size_t) { capture.info.time = seconds_since_1970(); });
         const calibration::Reflectance reflectance = capture.calibration->reflectance(*raw);
         capture.scans = raw;
         capture.info.rejected_scans = reflectance.rejected_scans;

@@ -100,8 +100,7 @@ double upper_level(const std::vector<double>& values, double floor) {
 }  // namespace
 
 Background::Background(const Image& image, Region region, const cv::Mat1b& sheet)
-    : image_(image.unclipped()),
-      region_(region.x, region.y, region.width, region.height) {
+    : image_(image.unclipped()), region_(region.x, region.y, region.width, region.height) {
     const int inset = rim_inset(image_, region);
     bands_ = telling_bands(image_, region, inset);
     const cv::Mat3f samples = survey(sheet);

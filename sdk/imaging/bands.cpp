@@ -48,7 +48,8 @@ Probe probe(const Image& image, std::size_t band, Region region, int inset) {
 int rim_inset(const Image& image, Region region) {
     const auto inset_at = [&](int percent) { return std::min(region.width, region.height) * percent / 100; };
     const auto valid_share = [&](int inset) {
-        const std::vector<float> row = image.read(image.bands() - 1, {region.x + inset, region.y + inset, region.width - 2 * inset, 1});
+        const std::vector<float> row =
+            image.read(image.bands() - 1, {region.x + inset, region.y + inset, region.width - 2 * inset, 1});
         return 1 - static_cast<double>(count_nan(row)) / static_cast<double>(row.size());
     };
     // Seeds on a saturated background never fill nine tenths of a row.

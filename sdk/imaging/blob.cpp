@@ -25,14 +25,16 @@ cv::Mat1b painted(std::span<const Contour> contours, cv::Rect box) {
             for (cv::Point at = contour.back() - box.tl(); const cv::Point corner : contour) {
                 const cv::Point way = corner - box.tl() - at;
                 const cv::Point step(std::clamp(way.x, -1, 1), std::clamp(way.y, -1, 1));
-                for (int left = std::max(std::abs(way.x), std::abs(way.y)); left > 0; --left, at += step) visit(at, at + step);
+                for (int left = std::max(std::abs(way.x), std::abs(way.y)); left > 0; --left, at += step)
+                    visit(at, at + step);
             }
     };
     // A pixel is inside if an odd number of steps pass above it.
     each_step([&](cv::Point from, cv::Point to) {
         if (from.x != to.x) mask(from.x < to.x ? from : to) ^= 255;
     });
-    for (int y = 1; y < mask.rows; ++y) std::transform(mask[y], mask[y] + mask.cols, mask[y - 1], mask[y], std::bit_xor<uchar>());
+    for (int y = 1; y < mask.rows; ++y)
+        std::transform(mask[y], mask[y] + mask.cols, mask[y - 1], mask[y], std::bit_xor<uchar>());
     each_step([&](cv::Point from, cv::Point /*to*/) { mask(from) = 255; });
     return mask;
 }

@@ -18,7 +18,8 @@ Region box_round(const Seed& seed, const Image& image) {
     const auto [left, right] = std::ranges::minmax(seed.outline, {}, &Point::x);
     const auto [top, bottom] = std::ranges::minmax(seed.outline, {}, &Point::y);
     const auto next = [](double place) { return static_cast<int>(std::ceil(place)); };
-    return image.widened({next(left.x), next(top.y), next(right.x) - next(left.x), next(bottom.y) - next(top.y)}, 2);
+    return image.widened(
+        {next(left.x), next(top.y), next(right.x) - next(left.x), next(bottom.y) - next(top.y)}, 2);
 }
 
 /// Both frames over one area.

@@ -38,7 +38,8 @@ std::vector<Patch> patches_of(std::span<const Region> boxes, int frame_width) {
         patches.push_back({box, index, index + 1});
     }
     for (Patch& patch : patches) {
-        const int right = std::min((patch.area.x + patch.area.width + grain - 1) / grain * grain, frame_width);
+        const int right =
+            std::min((patch.area.x + patch.area.width + grain - 1) / grain * grain, frame_width);
         patch.area.x -= patch.area.x % grain;
         patch.area.width = right - patch.area.x;
     }

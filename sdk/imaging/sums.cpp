@@ -41,8 +41,9 @@ Sums sum_runs(const Pixels& pixels, const float* values, Region area) {
         const float* row = start_of(run);
         for (int x = 0; x < run.width; x += static_cast<int>(hn::Lanes(tag))) {
             const auto off = hn::Sub(hn::LoadU(tag, row + x), hn::Set(tag, base));
-            const auto valid = hn::And(hn::Lt(hn::Iota(tag, x), hn::Set(tag, run.width)),
-                                       hn::Lt(hn::Abs(off), hn::Set(tag, std::numeric_limits<float>::infinity())));
+            const auto valid =
+                hn::And(hn::Lt(hn::Iota(tag, x), hn::Set(tag, run.width)),
+                        hn::Lt(hn::Abs(off), hn::Set(tag, std::numeric_limits<float>::infinity())));
             const auto kept = hn::IfThenElseZero(valid, off);
             lane_sums = hn::Add(lane_sums, kept);
             lane_squares = hn::MulAdd(kept, kept, lane_squares);

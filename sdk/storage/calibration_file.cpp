@@ -159,8 +159,10 @@ HeadCalibration read_head(const Hdf5Node& group) {
     for (std::size_t number = 1; BandCalibration& band : head.bands) {
         const Hdf5Node node = group[fmt::format("band_{:02}", number++)];
         band_members(band, AttributeReader{node});
-        band.flat_field.white = read_shaped<std::uint16_t, LargeVector<std::uint16_t>>(node["white"], frame_shape(head));
-        band.flat_field.dark = read_shaped<std::uint16_t, LargeVector<std::uint16_t>>(node["dark"], frame_shape(head));
+        band.flat_field.white =
+            read_shaped<std::uint16_t, LargeVector<std::uint16_t>>(node["white"], frame_shape(head));
+        band.flat_field.dark =
+            read_shaped<std::uint16_t, LargeVector<std::uint16_t>>(node["dark"], frame_shape(head));
         band.warp = {read_shaped<float>(node["shift_x"], warp_shape(head)),
                      read_shaped<float>(node["shift_y"], warp_shape(head))};
         band.response.pulses_us = node["pulses_us"].values<double>();

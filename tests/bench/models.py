@@ -68,7 +68,11 @@ def peer_stack(x, y):
     def scaled(model):
         return make_pipeline(StandardScaler(), model)
 
-    boosts = {"booster": ["gbtree", "gblinear"], "learning_rate": stats.uniform(0.01, 0.49), "n_estimators": range(1, 21)}
+    boosts = {
+        "booster": ["gbtree", "gblinear"],
+        "learning_rate": stats.uniform(0.01, 0.49),
+        "n_estimators": range(1, 21),
+    }
     boosting = partial(tuned, XGBClassifier(n_jobs=1, verbosity=0), boosts, 5)
     kernels = {"svc__kernel": ["linear", "poly", "rbf", "sigmoid"], "svc__C": stats.uniform(0.01, 4.99)}
     nets = {"logisticregression__l1_ratio": stats.uniform(), "logisticregression__C": stats.loguniform(0.02, 2)}

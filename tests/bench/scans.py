@@ -16,7 +16,9 @@ def made_scans(count, points):
     lamp = 2e5 * np.exp(-(((frequency - 0.22) / 0.08) ** 2) + 2j * frequency**2)
     lights = np.array([0 * lamp, lamp, lamp * (0.4 + 0.1 * np.sin(200 * frequency))])[:, None]
     delays = points / 2 + random.uniform(-3, 3, (3, count, 1))
-    return fft.irfft(lights * np.exp(-2j * np.pi * frequency * delays), points) + random.normal(0, 1, (3, count, points))
+    return fft.irfft(lights * np.exp(-2j * np.pi * frequency * delays), points) + random.normal(
+        0, 1, (3, count, points)
+    )
 
 
 class Peer:

@@ -58,7 +58,7 @@ def sync(path):
 def run(*words, **settings):
     done = subprocess.run([*map(str, words)], capture_output=True, text=True, env=os.environ | settings, check=False)
     if done.returncode != 0:
-        raise RuntimeError(f"{words} failed: {done.stderr}")
+        raise RuntimeError(f"{words} failed: {done.stdout}{done.stderr}")
     return done.stdout
 
 

@@ -15,10 +15,14 @@ TABLES = {
 }
 
 
-def read_real(name):
-    """The spectra, and the classes as numbers or the values."""
+def need_real_data():
     if not DATA.exists():
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"the real measurements are missing: {DATA}")
+
+
+def read_real(name):
+    """The spectra, and the classes as numbers or the values."""
+    need_real_data()
     path, target, points = TABLES[name]
     header, *rows = csv.reader((DATA / path).read_text(encoding="utf-8-sig").splitlines())
     cells = np.array(rows)

@@ -1,7 +1,6 @@
 """Other people's files, against the values that other readers found in them."""
 
 import csv
-import os
 from pathlib import Path
 
 import h5py
@@ -9,15 +8,13 @@ import numpy as np
 import openpyxl
 import pytest
 from PIL import Image
+from real_tables import DATA, need_real_data
 from spectra import read_spectra
-
-DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 
 
 @pytest.fixture(autouse=True)
 def real_data():
-    if not DATA.exists():
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"the real measurements are missing: {DATA}")
+    need_real_data()
 
 
 def rows_of(path):

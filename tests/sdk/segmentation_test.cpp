@@ -1,7 +1,10 @@
 #include <numbers>
 #include <random>
 
+#include <opencv2/imgproc.hpp>
+
 #include "drawing.hpp"
+#include "imaging/blob.hpp"
 #include "support/support.hpp"
 
 namespace albedo::test {
@@ -90,6 +93,37 @@ TEST_CASE("seeds keep their size on any plain background, with uneven light, sha
     REQUIRE(tray.seeds().size() == 8);
     CHECK(tray.info().rejected_objects >= 8);
     for (const Seed& seed : tray.seeds()) CHECK(seed.area == Approx(pi * 28 * 17).epsilon(0.06));
+}
+
+TEST_CASE("seeds are found within a wide invalid border, but a saturated background is refused") {
+    const int border = GENERATE(2, 12, 36);
+    const Cube cube =
+        plain({300, 300, Axis{AxisUnit::nanometre, {660, 850}}, Quantity::reflectance}, {NAN, NAN});
+    const auto fill_within_border = [&](auto value_of) {
+        for (std::size_t band = 0; band < 2; ++band)
+            for (int y = border; y < 300 - border; ++y)
+                for (float& value : cube.band(band).subspan(y * 300 + border, 300 - 2 * border))
+                    value = value_of(value);
+    };
+    fill_within_border([](float) { return 0.05F; });
+    for (const double x : {90, 150, 210}) draw(cube, ellipse(20, 12), {x, 150}, 1, {0.4F, 0.6F});
+    CHECK(Capture::of(cube).seeds().size() == 3);
+    fill_within_border([](float value) { return value < 0.1F ? NAN : value; });
+    CHECK_THROWS_WITH(Capture::of(cube), Catch::Contains("saturated or invalid"));
+}
+
+TEST_CASE("a blob of any shape paints the pixels that OpenCV fills") {
+    cv::RNG random(1);
+    for (int round = 0; round < 50; ++round) {
+        cv::Mat1b noise(30, 40);
+        random.fill(noise, cv::RNG::UNIFORM, 0, 100);
+        for (const imaging::Blob& blob : imaging::blobs_of(noise > 20 + round, {7, -3})) {
+            cv::Mat1b expected(blob.box.size(), uchar{0});
+            cv::fillPoly(expected, blob.contours, 255, cv::LINE_8, 0, -blob.box.tl());
+            REQUIRE(cv::countNonZero(blob.mask() != expected) == 0);
+            REQUIRE(cv::countNonZero(blob.filled() != imaging::polygon_mask(blob.outer(), blob.box)) == 0);
+        }
+    }
 }
 
 TEST_CASE("an empty, unevenly lit background has no seeds") {

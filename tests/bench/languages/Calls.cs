@@ -9,7 +9,7 @@ var cube = tray.Cube();
 Console.WriteLine(string.Join(
     ' ',
     MedianSeconds(() => tray.Cube(cube), 1),
-    MedianSeconds(() => tray.Within(new Region()).Table, 1),
+    MedianSeconds(() => _ = tray.Within(new Region()).Table, 1),
     MedianSeconds(() => _ = model.PredictOne(values).Label, 20_000),
     MedianSeconds(() => model.Predict(table), 50),
     MedianSeconds(() => Sdk.ReadTable(args[2]), 1),

@@ -12,8 +12,9 @@ int main(int /*count*/, char** words) try {
     const std::vector<double> values = table.spectrum(0);
     for (const double time :
          {median_seconds([&] { tray.cube(); }), median_seconds([&] { tray.within({}); }),
-          median_seconds([&] { model.predict_one(values); }, 20'000), median_seconds([&] { model.predict(table); }, 50),
-          median_seconds([&] { read_table(words[3]); }), median_seconds([&] { Model::train(table, {.recipe = "pls-da"}); })})
+          median_seconds([&] { model.predict_one(values); }, 20'000),
+          median_seconds([&] { model.predict(table); }, 50), median_seconds([&] { read_table(words[3]); }),
+          median_seconds([&] { Model::train(table, {.recipe = "pls-da"}); })})
         fmt::print("{}\n", time);
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

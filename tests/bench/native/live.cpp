@@ -14,7 +14,8 @@ namespace {
 
 double classifying_delay(const std::string& address, const Model& model) {
     std::vector<double> delays(9);
-    Stream stream = Head::open(address).stream({.count = delays.size(), .model = model, .trigger = Trigger::manual});
+    Stream stream =
+        Head::open(address).stream({.count = delays.size(), .model = model, .trigger = Trigger::manual});
     for (double& delay : delays) {
         stream.trigger();
         const double last_frame = stream.next().info().time;
@@ -35,7 +36,8 @@ Results live(Words words) {
     auto head = Head::open("virtual:head");
     constexpr std::size_t trays = 30;
     const auto stream_all = [&] {
-        for (const Capture& each : head.stream({.count = trays, .model = model, .run = folder / "run"})) each.cube();
+        for (const Capture& each : head.stream({.count = trays, .model = model, .run = folder / "run"}))
+            each.cube();
     };
     results["stream"] = seconds(stream_all) / trays;
     rusage usage{};

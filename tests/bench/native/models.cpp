@@ -55,11 +55,13 @@ Results models(Words words) {
             results[name + "_accuracy"] = 1 - search.winner().loss;
         });
     };
-    time_search("plsda_search", fmt::format("{{ use = 'pls-da', components = [{}] }}", fmt::join(counting(20, 1), ",")));
+    time_search("plsda_search",
+                fmt::format("{{ use = 'pls-da', components = [{}] }}", fmt::join(counting(20, 1), ",")));
     if (table.rows() > 1000) return results;  // The peer's grid would take hours.
     std::vector<std::string> decades;
     for (int power = -8; power <= 8; ++power) decades.push_back(fmt::format("1e{}", power));
-    time_search("svm_grid", fmt::format("{{ use = 'svm', cost = [{0}], gamma = [{0}] }}", fmt::join(decades, ",")));
+    time_search("svm_grid",
+                fmt::format("{{ use = 'svm', cost = [{0}], gamma = [{0}] }}", fmt::join(decades, ",")));
     return results;
 }
 

@@ -16,11 +16,15 @@ Results scans(Words words) {
         std::memcpy(part.counts.data(), &file[index * size * sizeof(double)], size * sizeof(double));
         return part;
     };
-    const calibration::ScanCorrection correct(average_white(format, average_dark(format, third(0)), third(1), {}));
+    const calibration::ScanCorrection correct(
+        average_white(format, average_dark(format, third(0)), third(1), {}));
     const calibration::Scans kernel = third(2);
     std::vector<double> absorbance;
     const double time = median_seconds(
-        [&] { absorbance = convert_values(correct(kernel).values, Quantity::reflectance, Quantity::absorbance); }, 20);
+        [&] {
+            absorbance = convert_values(correct(kernel).values, Quantity::reflectance, Quantity::absorbance);
+        },
+        20);
     write_file(words[0] + ".absorbance",
                {reinterpret_cast<const char*>(absorbance.data()), absorbance.size() * sizeof(double)}, true);
     return {{"absorbance", time}, {"half_width", correct.references().transform.apodisation.half_width}};

@@ -53,7 +53,9 @@ CaptureData make_tray(Scene scene) {
     for (int y = 0; y < Warp::nodes(scene.side) * Warp::spacing; y += Warp::spacing)
         for (int x = 0; x < Warp::nodes(scene.side) * Warp::spacing; x += Warp::spacing) {
             const std::complex place(x - half, y - half);
-            const auto shift = place * (std::polar(1 + scene.distortion * radius2(x, y), scene.degrees * std::numbers::pi / 180) - 1.0);
+            const auto shift = place * (std::polar(1 + scene.distortion * radius2(x, y),
+                                                   scene.degrees * std::numbers::pi / 180) -
+                                        1.0);
             warp.shift_x.push_back(static_cast<float>(shift.real()));
             warp.shift_y.push_back(static_cast<float>(shift.imag()));
         }
@@ -90,7 +92,8 @@ CaptureData make_tray(Scene scene) {
 }  // namespace
 
 Results tray(Words words) {
-    const Capture capture(make_tray({std::stoul(words[0]), std::stoi(words[1]), std::stoi(words[2]), std::stod(words[3]), std::stod(words[4])}));
+    const Capture capture(make_tray({std::stoul(words[0]), std::stoi(words[1]), std::stoi(words[2]),
+                                     std::stod(words[3]), std::stod(words[4])}));
     const Capture found = capture.within({});
     return {{"cube", median_seconds([&] { capture.cube(); })},
             {"seed_table", median_seconds([&] { capture.within({}); }, 5)},

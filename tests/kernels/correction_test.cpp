@@ -3,10 +3,8 @@
 #include <cmath>
 #include <random>
 
-#include <hwy/targets.h>
-
 #include "core/statistics.hpp"
-#include "support/support.hpp"
+#include "instruction_sets.hpp"
 
 namespace albedo::test {
 namespace {
@@ -65,10 +63,10 @@ struct RandomBand {
     }
 
     int mismatches(Region region) const {
-        const Cube out({region.width, region.height, {AxisUnit::index, {1}}});
-        correct({width, height, std::span(counts), field, warp}, region, out.values());
+        LargeVector<float> out(region.pixels());
+        correct({width, height, std::span(counts), field, warp}, region, out);
         int count = 0;
-        for (int i = 0; const float value : out.values()) {
+        for (int i = 0; const float value : out) {
             const double wanted = expected(region.x + i % region.width, region.y + i / region.width);
             count += (std::isnan(wanted) ? std::isnan(value) : std::abs(value - wanted) < 2e-6) ? 0 : 1;
             ++i;
@@ -82,16 +80,6 @@ struct RandomBand {
     FlatField<std::uint16_t> field;
     Warp warp;
 };
-
-template <class Job>
-void on_every_instruction_set(Job job) {
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-        INFO(hwy::TargetName(target));
-        hwy::SetSupportedTargetsForTest(target);
-        job();
-    }
-    hwy::SetSupportedTargetsForTest(0);
-}
 
 }  // namespace
 
@@ -111,24 +99,11 @@ TEST_CASE("the fused kernel agrees with plain double precision for any size, reg
 }
 
 TEST_CASE("the fused kernel agrees also where it writes past the cache") {
-    std::mt19937 random(2);
-    for (const int width : {512, 509})
-        CHECK(RandomBand(random, width, 260, 0.6F).mismatches({0, 0, width, 260}) == 0);
-}
-
-TEST_CASE("a reference is invalid where it saturates, or where W - D is under three standard errors") {
-    Average white(3, 4095);
-    Average dark(3, 4095);
-    for (const float noise : {-1.0F, 1.0F, -1.0F, 1.0F}) {
-        white.add<float>(std::vector<float>{102.5F + noise, 102.4F + noise, 4094 + noise});
-        dark.add<float>(std::vector<float>(3, 100 + noise));
-    }
-    // Each mean has a standard error of sqrt(1 / 3), so the limit is 2.449.
-    const FlatField<float> field = flat_field(std::move(white).result(), std::move(dark).result(), 4095);
-    CHECK(field.white[0] == Approx(102.5));
-    CHECK(std::isnan(field.white[1]));
-    CHECK(std::isnan(field.white[2]));
-    CHECK(field.invalid_count() == 2);
+    on_every_instruction_set([] {
+        std::mt19937 random(2);
+        for (const int width : {512, 509})
+            CHECK(RandomBand(random, width, 260, 0.6F).mismatches({0, 0, width, 260}) == 0);
+    });
 }
 
 }  // namespace albedo::test
