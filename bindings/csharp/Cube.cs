@@ -5,7 +5,7 @@ namespace Albedo;
 public sealed partial class Cube : IDisposable
 {
     private readonly object gate = new();
-    private float[]? array;
+    private Memory<float>? array;
 
     /// <summary>Band after band, and row after row. It is no copy, and outlives the cube and its disposal.</summary>
     public ReadOnlySpan<float> Values => Memory.Span;
@@ -26,11 +26,12 @@ public sealed partial class Cube : IDisposable
     public static Cube Of(CubeInfo info, ReadOnlySpan<float> values)
     {
         var cube = Zeros(info);
-        if (values.Length != cube.array!.Length)
+        var target = cube.array!.Value.Span;
+        if (values.Length != target.Length)
         {
-            throw new AlbedoException.Usage($"the cube needs {cube.array.Length} values, not {values.Length}");
+            throw new AlbedoException.Usage($"the cube needs {target.Length} values, not {values.Length}");
         }
-        values.CopyTo(cube.array);
+        values.CopyTo(target);
         return cube;
     }
 
@@ -50,7 +51,7 @@ public sealed partial class Cube : IDisposable
         }
     }
 
-    internal Cube Over(float[] values)
+    internal Cube Over(Memory<float> values)
     {
         array = values;
         Lighten();

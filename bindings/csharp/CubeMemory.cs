@@ -7,13 +7,17 @@ namespace Albedo;
 /// <summary>Until it is disposed, the cubes that this thread's calls make lie in managed arrays.</summary>
 internal sealed class CubeMemory : IDisposable
 {
+    // A cube that starts on a cache line is written faster.
+    private const int CacheLine = 64;
+    private const int Slack = CacheLine / sizeof(float);
+
     private static readonly Allocate Allocator = AllocatePinned;
     private static readonly Unpin Unpinner = pin => GCHandle.FromIntPtr(pin).Free();
 
     [ThreadStatic]
     private static CubeMemory? current;
 
-    private readonly Dictionary<long, float[]> arrays = [];
+    private readonly Dictionary<long, Memory<float>> arrays = [];
 
     internal CubeMemory()
     {
@@ -39,14 +43,16 @@ internal sealed class CubeMemory : IDisposable
         try
         {
 #if NET
-            var values = GC.AllocateUninitializedArray<float>(checked((int)count));
+            var values = GC.AllocateUninitializedArray<float>(checked((int)count + Slack));
 #else
-            var values = new float[count];
+            var values = new float[count + Slack];
 #endif
             var handle = GCHandle.Alloc(values, GCHandleType.Pinned);
-            current!.arrays[handle.AddrOfPinnedObject().ToInt64()] = values;
+            var skipped = (int)(-handle.AddrOfPinnedObject().ToInt64() & (CacheLine - 1));
+            var start = handle.AddrOfPinnedObject() + skipped;
+            current!.arrays[start.ToInt64()] = values.AsMemory(skipped / sizeof(float), (int)count);
             pin = GCHandle.ToIntPtr(handle);
-            return handle.AddrOfPinnedObject();
+            return start;
         }
         catch (Exception error) when (error is OutOfMemoryException or OverflowException)
         {
