@@ -8,10 +8,12 @@
 #include <memory>
 #include <mutex>
 #include <thread>
+#include <tuple>
 #include <utility>
 
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
+#include <unistd.h>
 
 #include "core/text.hpp"
 
@@ -64,16 +66,30 @@ private:
     std::exception_ptr failure_;
 };
 
+thread_local bool in_background = false;
+
+/// Its threads take the priority of the one that first asks for it.
+template <bool Background>
+boost::asio::thread_pool& pool_of(std::size_t helpers) {
+    // Never destroyed: an instrument left open may still be using it while the process exits.
+    static auto* const pool = new boost::asio::thread_pool(helpers);
+    return *pool;
+}
+
 }  // namespace
+
+void work_in_background() {
+    // On Linux this concerns the thread alone.
+    std::ignore = ::nice(10);
+    in_background = true;
+}
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& job) {
     static const std::size_t threads = thread_count();
-    // Never destroyed: an instrument left open may still be using it while the process exits.
-    static auto* const pool = new boost::asio::thread_pool(threads - 1);
-
+    boost::asio::thread_pool& pool = (in_background ? pool_of<true> : pool_of<false>)(threads - 1);
     const auto loop = std::make_shared<Loop>(count, job);
     for (std::size_t helper = 1; helper < std::min(threads, count); ++helper)
-        boost::asio::post(*pool, [loop] { loop->work(); });
+        boost::asio::post(pool, [loop] { loop->work(); });
     loop->work();
     loop->finish();
 }

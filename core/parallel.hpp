@@ -11,4 +11,7 @@ namespace albedo {
 /// again.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& job);
 
+/// From now on the calling thread, and the helpers of its loops, give way to other work.
+void work_in_background();
+
 }  // namespace albedo

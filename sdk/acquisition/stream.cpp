@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "core/fail.hpp"
+#include "core/parallel.hpp"
 #include "sdk/acquisition/acquirer.hpp"
 #include "sdk/acquisition/channel.hpp"
 #include "sdk/acquisition/processor.hpp"
@@ -65,6 +66,8 @@ public:
             processed_.close();
         });
         stages_.emplace_back([this] {
+            // Somebody is waiting for the preview, and compressing a tray would take the processors from it.
+            if (options_.previews && is_head_) work_in_background();
             guarded([this] { save_all(); });
             // The end is announced only when the run and the instrument are free for the next stream.
             while (processed_.pop() || acquired_.pop()) continue;

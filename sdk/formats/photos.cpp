@@ -6,6 +6,7 @@
 #include <turbojpeg.h>
 
 #include "core/buffer_pool.hpp"
+#include "core/parallel.hpp"
 #include "formats/limits.hpp"
 
 namespace albedo::formats {
@@ -103,9 +104,12 @@ CubeSource photo(std::string_view bytes, const Piece& all, SampleType type, doub
                     [=](const Piece& piece, std::span<float> values) {
                         const auto samples = BufferPool(0).take<char>(all.size() * type.size);
                         Reader(bytes).read_into(samples.get());
-                        for (std::size_t index = 0; index < piece.bands; ++index)
-                            to_floats(samples.get() + (piece.first_band + index) * type.size, type, all.bands,
-                                      piece.band(values, index));
+                        parallel_for(all.lines, [&](std::size_t line) {
+                            const char* row = samples.get() + line * all.width * all.bands * type.size;
+                            for (std::size_t index = 0; index < piece.bands; ++index)
+                                to_floats(row + (piece.first_band + index) * type.size, type, all.bands,
+                                          piece.band(values, index).subspan(line * all.width, all.width));
+                        });
                     }};
     cube.stored_as(type);
     return cube;

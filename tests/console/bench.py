@@ -54,7 +54,7 @@ def main() -> None:
         os.environ["ALBEDO_HOME"] = f"{folder}/home"
         console = Served(folder=f"{folder}/lab")
         try:
-            at = console.calibrated("virtual:head")
+            at = console.calibrated("virtual:head?frame_ms=25")
             console.measure(at, "taught", count=1)
             console.train("model", "taught")
             page = launch_chromium(playwright).new_page(viewport={"width": 1024, "height": 768})

@@ -36,8 +36,10 @@ struct StreamOptions {
         30;                 ///< How long to wait for a device that was lost. With 0 its loss ends the stream.
     bool resample = false;  ///< As in `PredictOptions`.
     bool all_bands =
-        false;              ///< Otherwise a head strobes only the bands that the model and the outlines need.
-    bool previews = false;  ///< Keeps the newest capture for `Stream::preview`.
+        false;  ///< Otherwise a head strobes only the bands that the model and the outlines need.
+
+    /// Keeps the newest capture for `Stream::preview`. Storing a tray then gives way to other work.
+    bool previews = false;
 };
 
 /// Captures, processes and stores on threads of its own, a few captures ahead of the reader and no more.
