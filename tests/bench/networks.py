@@ -9,7 +9,7 @@ from timing import ROOT, Row, Skipped, albedo, command_seconds, run, shared
 PEER = """
 import pathlib, time, peer, torch
 begun = time.perf_counter()
-pictures = [peer.portrait(path, 320) for path in sorted(pathlib.Path("photos").iterdir())]
+pictures = [peer.portrait(path, 320) for path in sorted(pathlib.Path("photos/wheat").iterdir())]
 for name in peer.NETWORKS:
     peer.features(pictures, name, torch.{})
 print(time.perf_counter() - begun)
@@ -21,9 +21,9 @@ def rows():
     if len(networks) != 3:
         raise Skipped("run ./dev backbones first")
     albedo("backbones", *networks)
-    Path("photos").mkdir()
+    Path("photos/wheat").mkdir(parents=True)
     for photo in sorted(shared("data/images/rgb/wheat-4").glob("*/*.jpg"))[::10]:
-        shutil.copy(photo, f"photos/{photo.parent.name}-{photo.name}")
+        shutil.copy(photo, f"photos/wheat/{photo.parent.name}-{photo.name}")
     chosen = [word for path in networks for word in ("--backbone", path.stem)]
     ours = command_seconds("features", "photos", *chosen, "--window", 320, "--out", "features.csv", "--force")
     plain, tuned = (

@@ -63,7 +63,8 @@ def run(*words, **settings):
 
 
 def native(job, *words):
-    return json.loads(run(BUILD / "bin/bench", job, *words))
+    """It has the system's OpenBLAS, which is to start no threads, as the SDK's own copy does not."""
+    return json.loads(run(BUILD / "bin/bench", job, *words, OPENBLAS_NUM_THREADS="1"))
 
 
 def albedo(*words):

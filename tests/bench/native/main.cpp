@@ -1,7 +1,6 @@
 // bench JOB WORD... prints the job's results as a JSON object.
 #include <vector>
 
-#include <cblas.h>
 #include <fmt/format.h>
 
 #include "jobs.hpp"
@@ -11,7 +10,6 @@ int main(int count, char** words) try {
     const std::map<std::string, Results (*)(Words)> jobs{
         {"tray", tray},       {"live", live},   {"scans", scans},     {"models", models},
         {"genetic", genetic}, {"stack", stack}, {"relieff", relieff}, {"protocol", protocol}};
-    openblas_set_num_threads(1);  // As `Model::train` does, whose parts are timed here.
     const std::vector<std::string> all(words, words + count);
     std::vector<std::string> entries;
     for (const auto& [name, value] : jobs.at(all.at(1))(Words(all).subspan(2)))
