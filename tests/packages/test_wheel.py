@@ -25,7 +25,7 @@ with albedo.Head.open("virtual:head?size=512") as head:
     head.calibrate(lambda prompt: None)
     list(head.stream(count=4, run="run"))
 model = albedo.Model.train(albedo.Run.open("run").table(), label="label", recipe="boost.toml")
-print(len(model.classes))
+print(len(model.info().classes))
 assert use_neighbours() == before
 """
 

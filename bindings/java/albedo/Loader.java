@@ -25,7 +25,7 @@ final class Loader {
                 System.loadLibrary(LIBRARY);
                 return;
             }
-            Path folder = Files.createTempDirectory("albedo");
+            Path folder = Files.createTempDirectory("albedo").toAbsolutePath();
             Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(folder), "albedo clean-up"));
             for (String name : new String(index.readAllBytes(), StandardCharsets.UTF_8).lines().toList()) {
                 try (InputStream file = Loader.class.getResourceAsStream(FOLDER + name)) {
