@@ -134,7 +134,7 @@ class FreshRoot:
         environment = {name: value for name, value in os.environ.items() if re.search("(?i)_proxy$|INDEX_URL$", name)}
         environment |= {"PATH": self.PATH, "HOME": "/root", "LANG": "C.UTF-8", "DEBIAN_FRONTEND": "noninteractive"}
         environment |= {"LENT": " ".join(self.lent)}
-        environment |= dict.fromkeys(["SSL_CERT_FILE", "PIP_CERT", "CURL_CA_BUNDLE"], "/etc/host.crt")
+        environment |= dict.fromkeys(["SSL_CERT_FILE", "PIP_CERT", "MAMBA_SSL_VERIFY"], "/etc/host.crt")
         namespace = ["unshare", "--mount", "--pid", "--kill-child"]
         return run(*namespace, "bash", "-ec", self.ENTER, "enter", self.path, script, env=environment)
 
