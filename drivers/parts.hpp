@@ -36,6 +36,7 @@ struct PulseLimits {
     Microseconds longest{};
     Microseconds delay{};  ///< From the start of the exposure to that of the pulse.
     double max_duty = 1;
+    bool gated = false;  ///< The light lasts as long as the exposure.
 };
 
 class Lamp {

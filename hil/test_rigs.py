@@ -106,6 +106,7 @@ def test_swapped_cables_calibrate_on_white_and_are_caught_by_a_tile(lab, simple_
 
 
 def test_a_rig_is_tuned_to_its_sample_and_qualified(lab, simple_rig):
+    simple_rig[0].width_step_us = 50  # The gain must be that of the pulse as the controller rounds it.
     lab.attend(*CALIBRATE)
     lab.attend("light-setup", "rig.toml", "--name", "too soon")
     assert "more --frames" in lab.messages

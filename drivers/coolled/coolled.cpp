@@ -38,7 +38,7 @@ private:
             fail(ErrorCode::usage, "the pE-4000 has channels 1 to 4 for A to D, not {}", channel.number);
         if (channel.level_percent > 100 || channel.level_percent != std::floor(channel.level_percent))
             fail(ErrorCode::usage, "the pE-4000 takes a level in whole percent, up to 100");
-        return {100us, 10s};
+        return {.shortest = 100us, .longest = 10s, .gated = true};
     }
 
     Microseconds select(const Channel& channel, Microseconds pulse, const Deadline& deadline) override {

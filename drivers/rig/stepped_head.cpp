@@ -68,9 +68,7 @@ private:
             if (strobe.led < no_led || strobe.led >= std::ssize(bands_))
                 fail(ErrorCode::usage, "the rig has no LED {}", strobe.led);
             const bool lit = strobe.led != no_led;
-            strobe.pulse =
-                lit ? std::clamp(strobe.pulse, leds_[strobe.led].min_pulse, leds_[strobe.led].max_pulse)
-                    : 0us;
+            strobe.pulse = lit ? applied_pulse(strobe.led, strobe.pulse, deadline) : 0us;
             const Microseconds needed = lit ? strobe.pulse + 2 * limits_of(bands_[strobe.led]).delay : 0us;
             strobe.exposure = imager_.set_exposure(
                 std::clamp(std::max(strobe.exposure, needed), sensor().min_exposure, sensor().max_exposure),
@@ -78,8 +76,27 @@ private:
             // A camera that rounds down would cut the pulse short.
             for (auto more = 1us; strobe.exposure < needed && more < 1ms; more *= 2)
                 strobe.exposure = imager_.set_exposure(needed + more, deadline);
+            if (lit && limits_of(bands_[strobe.led]).gated)
+                strobe.pulse = std::min(strobe.exposure, leds_[strobe.led].max_pulse);
         }
         sequence_.assign(sequence.begin(), sequence.end());
+    }
+
+    /// A light setup's gain is read off the pulse, so that must be the one that the controller really gives.
+    Microseconds applied_pulse(int led, Microseconds wanted, const Deadline& deadline) {
+        const WiredBand& band = bands_[led];
+        const Microseconds pulse = std::clamp(wanted, leds_[led].min_pulse, leds_[led].max_pulse);
+        if (limits_of(band).gated) return pulse;
+        if (const auto known = rounded_.find({led, pulse}); known != rounded_.end()) return known->second;
+        Microseconds applied{};
+        try {
+            applied = lamp_of(band.light).select(band.channel, pulse, deadline);
+        } catch (const Error&) {
+            off(deadline);
+            throw;
+        }
+        lamp_of(band.light).off(deadline);
+        return rounded_[{led, pulse}] = rounded_[{led, applied}] = applied;
     }
 
     /// Each has its own time, so that a light that cannot be reached does not keep the others on.
@@ -168,10 +185,7 @@ private:
         strobe.exposure = imager_.set_exposure(strobe.exposure, deadline);
         if (!band) return strobe;
         selected_ = band->light;
-        const Microseconds applied = lamp_of(band->light).select(band->channel, strobe.pulse, deadline);
-        // A controller's own rounding is calibrated with the rest, so long as it stays the same.
-        if (rounded_.try_emplace({strobe.led, strobe.pulse}, applied).first->second != applied)
-            strobe.pulse = applied;
+        strobe.pulse = lamp_of(band->light).select(band->channel, strobe.pulse, deadline);
         pause_until(rested_at_[strobe.led], deadline);
         return strobe;
     }
