@@ -30,6 +30,11 @@ def test_neospectra(lab, closing, habits):
     assert "status 3" in lab.error(*words)
 
 
+def test_a_neospectra_is_reached_by_an_ipv6_address(lab, closing):
+    closing(NeoSpectra(lab.scene))
+    assert len(lab.check_kernel(NEOSPECTRA.replace("127.0.0.1", "[::ffff:127.0.0.1]"), 1e-3)) == 257
+
+
 def test_a_slow_drift_shows_while_the_light_is_watched(lab, closing):
     closing(NeoSpectra(lab.scene))
     begun = time.monotonic()

@@ -90,8 +90,9 @@ private:
             answers_.reset();
             const auto endpoint = host_and_port(target_, 5000);
             const auto connect = [&](int offset) {
-                return tap_.connect(
-                    [&] { return connect_tcp(endpoint.first, endpoint.second + offset, deadline); });
+                return tap_.connect([&] {
+                    return connect_tcp('[' + endpoint.first + ']', endpoint.second + offset, deadline);
+                });
             };
             requests_.emplace(connect(0)).drain(100ms, deadline);
             answers_.emplace(connect(1));
