@@ -117,23 +117,34 @@ struct Ring {
     }
 };
 
-/// Bilinear interpolation where the shifts, less (`base_x`, `base_y`), all lie from 0 up to 2: each lane then
-/// finds its four pixels among nine plain loads, which are much quicker than gathers.
-HWY_INLINE Vector sample_nearby(const Ring& ring, int base_x, int base_y, Vector over_x, Vector over_y) {
+/// Between the two of `at(0)` to `at(Steps + 1)` that each lane's `over` lies between.
+template <int Steps, class At>
+HWY_INLINE Vector lerp_among(Vector over, At at) {
     const Floats tag;
-    const Vector one = hn::Set(tag, 1);
-    const auto further_x = hn::Ge(over_x, one);
-    const auto further_y = hn::Ge(over_y, one);
-    const Vector share_x = hn::Sub(over_x, hn::IfThenElseZero(further_x, one));
-    const auto along = [&](int row) HWY_ATTR {
+    Vector from = at(0);
+    Vector to = at(1);
+    Vector next = to;
+    Vector share = over;
+    for (int step = 1; step <= Steps; ++step) {
+        const Vector start = hn::Set(tag, static_cast<float>(step));
+        const auto further = hn::Ge(over, start);
+        from = hn::IfThenElse(further, next, from);
+        next = at(step + 1);
+        to = hn::IfThenElse(further, next, to);
+        share = hn::IfThenElse(further, hn::Sub(over, start), share);
+    }
+    return lerp(from, to, share);
+}
+
+/// Bilinear interpolation where the shifts, less (`base_x`, `base_y`), have at most so many whole pixels:
+/// each lane then finds its four pixels among plain loads, which are much quicker than gathers.
+template <int Across, int Down>
+HWY_INLINE Vector sample_nearby(const Ring& ring, int base_x, int base_y, Vector over_x, Vector over_y) {
+    return lerp_among<Down>(over_y, [&](int row) HWY_ATTR {
         const float* pixels = ring.at(base_x, base_y + row);
-        const Vector middle = hn::LoadU(tag, pixels + 1);
-        return lerp(hn::IfThenElse(further_x, middle, hn::LoadU(tag, pixels)),
-                    hn::IfThenElse(further_x, hn::LoadU(tag, pixels + 2), middle), share_x);
-    };
-    const Vector middle = along(1);
-    return lerp(hn::IfThenElse(further_y, middle, along(0)), hn::IfThenElse(further_y, along(2), middle),
-                hn::Sub(over_y, hn::IfThenElseZero(further_y, one)));
+        return lerp_among<Across>(over_x,
+                                  [&](int column) HWY_ATTR { return hn::LoadU(Floats(), pixels + column); });
+    });
 }
 
 /// The same for any shifts.
@@ -184,8 +195,8 @@ HWY_INLINE Vector along_cell(float first, float last, int pixel) {
 /// One undistorted row, over `cells` cells of the warp from `x` on. It is all arithmetic, so it also fetches
 /// the memory that a later row needs.
 template <bool PastCache, class Sample>
-HWY_NOINLINE void sample_row(Ring ring, int x, int y, RowNodes nodes, int cells, SensorRow<Sample> later,
-                             float* out) {
+HWY_NOINLINE HWY_FLATTEN void sample_row(Ring ring, int x, int y, RowNodes nodes, int cells,
+                                         SensorRow<Sample> later, float* out) {
     const Floats tag;
     for (int cell = 0; cell < cells; ++cell, x += Warp::spacing, out += Warp::spacing) {
         later.prefetch(x);
@@ -221,15 +232,17 @@ HWY_NOINLINE void sample_row(Ring ring, int x, int y, RowNodes nodes, int cells,
         const float y1 = nodes.shift_y[cell + 1] - least_y;
         const int base_x = x + static_cast<int>(least_x);
         const int base_y = y + static_cast<int>(least_y);
+        const auto fill_by = [&](auto sample) HWY_ATTR {
+            fill([&](int i) HWY_ATTR {
+                return sample(ring, base_x + i, base_y, along_cell(x0, x1, i), along_cell(y0, y1, i));
+            });
+        };
         if (std::max(std::max(x0, x1), std::max(y0, y1)) < 2)
-            fill([&](int i) HWY_ATTR {
-                return sample_nearby(ring, base_x + i, base_y, along_cell(x0, x1, i), along_cell(y0, y1, i));
-            });
+            fill_by([](auto... place) HWY_ATTR { return sample_nearby<1, 1>(place...); });
+        else if (std::max(x0, x1) < 4 && std::max(y0, y1) < 3)
+            fill_by([](auto... place) HWY_ATTR { return sample_nearby<3, 2>(place...); });
         else
-            fill([&](int i) HWY_ATTR {
-                return sample_anywhere(ring, base_x + i, base_y, along_cell(x0, x1, i),
-                                       along_cell(y0, y1, i));
-            });
+            fill_by([](auto... place) HWY_ATTR { return sample_anywhere(place...); });
     }
 }
 
