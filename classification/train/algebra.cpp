@@ -143,4 +143,12 @@ Graph distances_from(const Components& plane) {
         schema::DistancesT{.loadings = flatten(plane.loadings), .variances = flatten(plane.variances)}, 2);
 }
 
+Indices best_columns(const Row& scores, Index count) {
+    Indices columns = counting(scores.size());
+    std::ranges::stable_sort(columns, std::greater(), [&](int column) { return scores(column); });
+    columns.resize(std::min(count, scores.size()));
+    std::ranges::sort(columns);
+    return columns;
+}
+
 }  // namespace albedo::train

@@ -33,4 +33,7 @@ Components principal_components(const Matrix& x, Index wanted);
 Components principal_plane(const Matrix& x, Index wanted);
 Graph distances_from(const Components& plane);
 
+/// The `count` columns of highest score, in their own order.
+Indices best_columns(const Row& scores, Index count);
+
 }  // namespace albedo::train

@@ -47,12 +47,16 @@ Matrix values_of(const Table& table, const schema::InputT& input) {
     return x;
 }
 
-std::vector<std::size_t> usable_rows(const Matrix& x, const Column& labels, Notes& notes) {
+std::vector<std::size_t> usable_rows(const Table& table, const Matrix& x, const Column& labels,
+                                     Notes& notes) {
+    const Column* flags = table.has_column("flag") ? &table.column("flag") : nullptr;
     std::vector<std::size_t> usable;
     std::map<std::string, std::vector<std::size_t>> left_out;
     for (std::size_t row = 0; row < labels.cells.size(); ++row) {
         if (labels.cells[row].empty())
             left_out["no label"].push_back(row);
+        else if (flags && (flags->cells[row] == "empty" || flags->cells[row] == "unchanged"))
+            left_out["the flag " + flags->cells[row]].push_back(row);
         else if (!x.row(static_cast<Eigen::Index>(row)).allFinite())
             left_out["invalid values"].push_back(row);
         else
@@ -133,7 +137,7 @@ Dataset make_dataset(const Table& table, const Job& job) {
     const Column& labels = table.column(job.label);
     choose_input(data.input, table, job, data.notes);
     const Matrix x = values_of(table, data.input);
-    const std::vector<std::size_t>& rows = data.rows = usable_rows(x, labels, data.notes);
+    const std::vector<std::size_t>& rows = data.rows = usable_rows(table, x, labels, data.notes);
     data.samples.x = x(rows, Eigen::all);
     if (!data.input.axis.empty()) data.samples.axis = table.axis;
     if (job.regression) {

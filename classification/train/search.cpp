@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
@@ -159,15 +160,18 @@ void Search::judge(const Trials& trials, std::size_t depth, Samples samples, std
         results[fold] = std::pair(std::move(search.losses), search.first_objection);
         if (tick_) tick_(share * static_cast<double>(folded.size()) / static_cast<double>(splits.size()));
     });
-    for (const auto& [losses, reason] : results) {
+    std::map<Trial*, std::size_t> judged_rows;
+    for (const auto& [split, result] : std::views::zip(splits, results)) {
+        const auto& [losses, reason] = result;
         if (first_objection_.empty()) first_objection_ = reason;
         for (const auto& [trial, lost] : losses) {
             trial->loss += lost.amount;
             trial->passed_over |= lost.borrowed;
             ++trial->folds;
+            judged_rows[trial] += split.held_out.size();
         }
     }
-    for (Trial* trial : folded) trial->loss /= static_cast<double>(samples.x.rows());
+    for (const auto& [trial, rows] : judged_rows) trial->loss /= static_cast<double>(rows);
 }
 
 /// Few rows favour simple models, so the best few are judged again on more.

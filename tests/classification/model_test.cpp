@@ -4,7 +4,12 @@
 
 #include "classification/spectra.hpp"
 #include "core/statistics.hpp"
+#include "core/text.hpp"
 #include "predict/predictor.hpp"
+#include "train/algebra.hpp"
+#include "train/dataset.hpp"
+#include "train/search.hpp"
+#include "train/splits.hpp"
 
 namespace albedo::test {
 namespace {
@@ -243,6 +248,39 @@ TEST_CASE("data that cannot support a model is refused, and rows that are left o
     table.spectra[31] = not_a_number;
     CHECK(Model::train(table, lda).info().notes.at(0) ==
           "Left out 1 rows with invalid values; the first is data row 2.");
+}
+
+TEST_CASE("samples that were empty, or were taken twice, are not trained on") {
+    Table table = spectra(40, 0.1);
+    Column& flags = table.columns.emplace_back(Column{"flag", std::vector<std::string>(40)});
+    flags.cells[4] = flags.cells[5] = "unchanged";
+    flags.cells[9] = "empty";
+    flags.cells[10] = "touching";
+    const ModelInfo info = Model::train(table, {.recipe = "lda"}).info();
+    CHECK(info.training_rows == 37);
+    CHECK_THAT(join(info.notes), Catch::Contains("Left out 2 rows with the flag unchanged"));
+}
+
+TEST_CASE("a trial that fits only some folds has the loss of the rows that judged it") {
+    // Only the folds that hold out 4 of the 22 rows leave enough for 17 components.
+    const train::Recipe recipe =
+        train::parse_recipe("folds = 5\nstep = [{ use = 'pls', components = [1, 17] }]");
+    Table table = spectra(22, 0);
+    for (int row = 0; row < 22; ++row) table.columns[0].cells[row] = std::to_string(row * 7 % 22);
+    const train::Samples samples =
+        train::make_dataset(table, {.recipe = recipe, .label = "label", .regression = true}).samples;
+    const train::Search search(recipe, samples);
+    const train::Trial& trial = search.trials().back();
+    double loss = 0;
+    for (const train::Split& split : train::folds(samples, 5)) {
+        if (split.held_out.size() != 4) continue;
+        const train::Samples held_out = samples.select(split.held_out);
+        loss += train::loss(
+            train::applied(train::fit(*trial.steps, samples.select(split.training)).whole(), held_out.x),
+            held_out);
+    }
+    CHECK(trial.folds == 3);
+    CHECK(trial.loss == Approx(loss / 12));
 }
 
 }  // namespace albedo::test

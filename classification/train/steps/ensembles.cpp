@@ -99,11 +99,8 @@ Transformation band_filter(const Step& step, const Samples& samples) {
     for (const Judged& each : std::span(judged).first(std::min(step.count("best"), std::ssize(judged))))
         least = least.cwiseMin(each.importance);
 
-    result.columns = counting(least.size());
-    std::ranges::stable_sort(result.columns, std::greater(), [&](int column) { return least(column); });
-    result.columns.resize(std::max((least.array() > step.number("above")).count(),
-                                   std::min(step.count("at_least"), least.size())));
-    std::ranges::sort(result.columns);
+    result.columns =
+        best_columns(least, std::max((least.array() > step.number("above")).count(), step.count("at_least")));
     return result;
 }
 

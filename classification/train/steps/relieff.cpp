@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/parallel.hpp"
+#include "train/algebra.hpp"
 #include "train/steps.hpp"
 #include "train/steps/manhattan.hpp"
 
@@ -32,12 +33,7 @@ Floats in_ranges(const Matrix& x) {
 }
 
 Transformation relieff(const Step& step, const Samples& samples) {
-    const Row weights = relieff_weights(samples, step.count("neighbours"));
-    Indices columns = counting(weights.size());
-    std::ranges::stable_sort(columns, std::greater(), [&](int column) { return weights(column); });
-    columns.resize(std::min(step.count("keep"), weights.size()));
-    std::ranges::sort(columns);
-    return {.columns = columns};
+    return {.columns = best_columns(relieff_weights(samples, step.count("neighbours")), step.count("keep"))};
 }
 
 }  // namespace
