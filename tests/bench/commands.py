@@ -74,6 +74,7 @@ def rows():
         yield Row(f"measure_{name}", command_seconds("measure", f"virtual:{name}", "--out", name, "--force"))
     albedo("convert", "head", "tray.hdr", "--capture", 1)
     ours = command_seconds("seeds", "tray.hdr", "--out", "seeds.csv", "--force")
+    peer_seeds()  # Imports Numba and compiles.
     yield Row("seeds", ours, median_seconds(peer_seeds))
     yield Row("picture", command_seconds("picture", "head", "--out", "tray.png", "--force"))
     yield Row("train_auto", command_seconds("train", "head", "--out", "seeds.model", "--force"))

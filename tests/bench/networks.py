@@ -5,9 +5,12 @@ from pathlib import Path
 
 from timing import ROOT, Row, Skipped, albedo, command_seconds, run, shared
 
-# Loads the networks too, as ours does, but is timed without starting Python and importing.
+# Ours loads the networks too. The peer has them loaded, since it would ask the model hub about each.
 PEER = """
-import pathlib, time, peer, torch
+import functools, pathlib, time, peer, timm, torch
+timm.create_model = functools.cache(timm.create_model)
+for name in peer.NETWORKS:
+    timm.create_model(name, pretrained=True)
 begun = time.perf_counter()
 pictures = [peer.portrait(path, 320) for path in sorted(pathlib.Path("photos/wheat").iterdir())]
 for name in peer.NETWORKS:

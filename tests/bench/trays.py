@@ -30,7 +30,8 @@ def peer_trays(bands, side, seeds, distortion, degrees):
     out = np.empty(raw.shape, np.float32)
     scene = raw, dark, gain, maps, np.empty_like(out[0]), out
     jobs = partial(peer.tuned_cube, *scene), partial(peer.tuned_job, *scene), partial(np.copyto, out, raw)
-    return *map(median_seconds, jobs), peer.tuned_job(*scene)
+    objects = peer.tuned_job(*scene)  # First, so that no timed run compiles it or touches `out`.
+    return *map(median_seconds, jobs), objects
 
 
 def rows():
