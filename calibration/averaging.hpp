@@ -27,7 +27,7 @@ public:
     ScanAverager(std::span<const double> aligned_to, Passband passband);
 
     /// A scan is spoiled if it differs from the scans' median by a quarter more than is usual among them, or
-    /// in brightness by over 2%. That takes three scans or more. There must be at least one.
+    /// in brightness by over 2%. Telling which one takes three scans or more. There must be at least one.
     MeanScan operator()(const std::vector<std::vector<double>>& scans) const;
 
 private:

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/fail.hpp"
+#include "core/resampling.hpp"
 #include "core/statistics.hpp"
 
 namespace albedo::calibration {
@@ -26,11 +27,8 @@ Mean mean_of(const SpectrumFormat& format, const Scans& scans, std::size_t point
                            : format.full_scale > 0 && value >= format.full_scale ? not_a_number
                                                                                  : value;
         }
-        const double level = result.values[point] = mean(column);
-        if (count > 1)
-            for (const double value : column)
-                result.errors2[point] +=
-                    std::pow(value - level, 2) / static_cast<double>(count * (count - 1));
+        result.values[point] = mean(column);
+        if (count > 1) result.errors2[point] = std::pow(deviation(column), 2) / static_cast<double>(count);
     }
     return result;
 }
@@ -43,8 +41,7 @@ double linear(const SpectrumFormat& format, double counts) {
 }
 
 void check_axis(const Axis& axis, const Scans& scans) {
-    const auto close = [](double a, double b) { return std::abs(a - b) <= 1e-6 * a; };
-    if (axis.unit != scans.axis.unit || !std::ranges::equal(axis.values, scans.axis.values, close))
+    if (axis.unit != scans.axis.unit || !std::ranges::equal(axis.values, scans.axis.values, same_point))
         fail(ErrorCode::calibration, "the device now gives {}, and gave {} for the white; calibrate again",
              scans.axis.describe(), axis.describe());
 }

@@ -12,6 +12,9 @@
 namespace albedo {
 namespace {
 
+/// 512 MB. More is not held back from the rest of the program.
+constexpr std::size_t largest_kept = std::size_t{1} << 27;
+
 thread_local CubeMemory callers_memory;
 
 }  // namespace
@@ -20,14 +23,15 @@ void use_cube_memory(CubeMemory memory) {
     callers_memory = std::move(memory);
 }
 
-std::shared_ptr<float> cube_memory(const CubeInfo& info, const BufferPool& pool) {
+std::shared_ptr<float> cube_memory(const CubeInfo& info) {
     constexpr double most_values = 1e13;
     if (info.width <= 0 || info.height <= 0 || info.axis.size() == 0 ||
         static_cast<double>(info.axis.size()) * info.width * info.height > most_values)
         fail(ErrorCode::usage, "a cube cannot have {} x {} pixels and {} bands", info.width, info.height,
              info.axis.size());
     const std::size_t count = Region{0, 0, info.width, info.height}.pixels() * info.axis.size();
-    if (!callers_memory) return pool.take<float>(count);
+    static const BufferPool pool(1);
+    if (!callers_memory) return (count <= largest_kept ? pool : BufferPool(0)).take<float>(count);
     std::shared_ptr<float> values = callers_memory(count);
     claim_large_pages(values.get(), count * sizeof(float));
     return values;

@@ -7,14 +7,10 @@
 #include "core/fail.hpp"
 
 namespace albedo {
-namespace {
 
-/// Axes are often saved with about seven digits.
 bool same_point(double a, double b) {
     return std::abs(a - b) <= 1e-6 * std::abs(b);
 }
-
-}  // namespace
 
 Resampler::Resampler(const Axis& from, const Axis& to) {
     std::vector<std::uint32_t> order(from.size());

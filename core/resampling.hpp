@@ -9,6 +9,9 @@
 
 namespace albedo {
 
+/// Axes are often saved with about seven digits.
+bool same_point(double a, double b);
+
 /// Cubic interpolation from one axis to another, through the four nearest points. A target point that the
 /// source also has is copied, so an invalid neighbour does not spoil it.
 class Resampler {

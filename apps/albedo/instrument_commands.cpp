@@ -54,6 +54,12 @@ Result measure(const Arguments& arguments) {
     albedo::Stream stream = albedo::Instrument::open(arguments.address, arguments.open).stream(options);
     say_notes(stream.warnings());
     LabelCounts labels;
+    if (!options.model.empty() && stream.resumed_from() > 0) {
+        const albedo::Run before = albedo::Run::open(options.run);
+        for (std::size_t number = 1; number <= stream.resumed_from(); ++number)
+            if (const albedo::Table seeds = before.table_of(number); seeds.has_column("predicted"))
+                labels.add(seeds.column("predicted").cells);
+    }
     for (std::size_t saved = stream.resumed_from(); options.count == 0 || saved < options.count; ++saved) {
         if (lot && lot->decision() != albedo::Decision::open) break;
         if (stream.trigger_mode() == albedo::Trigger::manual) {

@@ -144,6 +144,8 @@ Result seeds(const Arguments& arguments, const SeedArguments& own) {
 
 Result picture(const Arguments& arguments) {
     const Trays trays(arguments.input, 0);
+    if (trays.count() == 0)
+        throw Error(ErrorCode::mismatch, arguments.input + " has no captures to draw; measure some");
     bool true_colour = false;
     for (std::size_t number = 1; number <= trays.count(); ++number)
         true_colour = trays.at(number).write_picture(numbered_path(arguments.out, number, trays.count()),

@@ -130,7 +130,7 @@ Reply spectrum(const Request& request, Workspace& workspace) {
         throw Error(ErrorCode::usage, "give either a seed or a region");
     const albedo::Table table =
         id.empty() ? region_of(request, workspace)
-                   : workspace.runs.seeds(workspace.runs.open(request.text("run")), request.count("number"));
+                   : workspace.runs.seeds(workspace.runs.open(request.text("run")), number_of(request));
     for (std::size_t row = 0; row < table.rows(); ++row)
         if (id.empty() || cell(table, "id", row) == id)
             return spectrum_json(albedo::Spectrum{table.axis, table.quantity, table.spectrum(row)});

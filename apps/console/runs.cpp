@@ -38,8 +38,8 @@ albedo::Capture Runs::capture(const std::string& name, std::size_t number) {
 }
 
 albedo::Table Runs::seeds(const albedo::Run& run, std::size_t number) {
-    const auto unsaved = number > run.info().captures ? held(run, number) : std::nullopt;
-    return unsaved ? unsaved->table() : run.table_of(number);
+    const auto unsaved = number == 0 || number > run.info().captures ? held(run, number) : std::nullopt;
+    return unsaved ? unsaved->table() : run.table_of(number == 0 ? run.info().captures : number);
 }
 
 void Runs::show(const albedo::Run& run, const albedo::Capture& capture) {

@@ -21,7 +21,7 @@ public:
     /// With 0, the newest one.
     albedo::Capture capture(const std::string& name, std::size_t number);
 
-    /// That capture's seeds, without reading its raw data.
+    /// That capture's seeds, or with 0 the newest one's, without reading its raw data.
     albedo::Table seeds(const albedo::Run& run, std::size_t number);
 
     /// The newest capture of a run that is being measured. It may not be on the disk yet.

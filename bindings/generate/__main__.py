@@ -1,4 +1,4 @@
-"""Writes what SWIG 4.1 cannot: each language's names, comments, properties and type hints.
+"""Writes what SWIG cannot: each language's names, comments, properties and type hints.
 
 Usage: generate API.xml LANGUAGE FOLDER
 """

@@ -71,7 +71,6 @@ class Member:
 class Class:
     name: str
     doc: str
-    is_struct: bool
     fields: tuple[Member, ...]
     methods: tuple[Member, ...]
     constructor: Member | None
@@ -164,7 +163,6 @@ def _class(node: Element) -> Class:
     return Class(
         name=facts["sym_name"],
         doc=_doc(node),
-        is_struct=facts["kind"] == "struct",
         fields=members("cdecl", kind="variable"),
         methods=members(".//cdecl", kind="function"),
         constructor=next(iter(members("constructor")), None),

@@ -30,9 +30,8 @@ std::string safe_name(Address& address, const std::string& option) {
 }
 
 /// Windows may write a decimal comma.
-double number_in(std::string line) {
-    std::ranges::replace(line, ',', '.');
-    const auto value = parse_number(line);
+double number_in(const std::string& line) {
+    const auto value = parse_number(with_point(line));
     if (!value) fail(ErrorCode::capture, "OPUS sent '{}' in place of a number", line);
     return *value;
 }
@@ -52,9 +51,7 @@ double disagreement(const First& first, const Second& second, std::size_t count)
     std::vector<double> differences(count);
     std::transform(first, first + static_cast<std::ptrdiff_t>(count), second, differences.begin(),
                    std::minus());
-    const double level = mean(differences);
-    for (double& difference : differences) difference = std::pow(difference - level, 2);
-    return std::sqrt(mean(differences));
+    return deviation(differences);
 }
 
 class Opus final : public Device, PolledSpectrometer {

@@ -89,6 +89,10 @@ void Processor::join(const RunInfo& run) {
     fields_["run"] = tray_prefix_ = run.id;
 }
 
+void Processor::follow(const Table& seeds) {
+    previous_ = seeds_of(seeds);
+}
+
 Capture Processor::operator()(CaptureData capture) {
     if (capture.image) {
         capture.take(std::exchange(capture.search, nullptr)->get());

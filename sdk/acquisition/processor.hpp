@@ -21,6 +21,9 @@ public:
     /// From now on each seed names this run, and has its fields.
     void join(const RunInfo& run);
 
+    /// The next capture is compared with the one that has these seeds.
+    void follow(const Table& seeds);
+
     Capture operator()(CaptureData capture);
 
 private:

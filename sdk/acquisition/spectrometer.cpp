@@ -1,6 +1,5 @@
-// Calibration and capture on a spectrometer.
+// Capture on a spectrometer, and what the calibrations of its two kinds share.
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -21,11 +20,6 @@ constexpr int watched_scans = 8;
 
 /// Laying a kernel down again changes its absorbance by far more.
 constexpr double same_within_absorbance = 1e-3;
-
-calibration::ScanFormat format_of(const drivers::Optics& optics) {
-    return {optics.points,     optics.path_step_cm, optics.lowest_per_cm, optics.highest_per_cm,
-            optics.full_scale, optics.directions,   optics.double_sided};
-}
 
 /// Of each of the last few scans. An interferogram's is its swing.
 std::vector<double> last_brightness(const calibration::Scans& scans) {
@@ -61,83 +55,6 @@ void compare_with(const Calibration& last, const calibration::Scans& white) {
              100 * spread);
 }
 
-class ScanReferencing final : public Referencing {
-public:
-    ScanReferencing(drivers::Description description, const drivers::Optics& optics,
-                    const CalibrationOptions& options, Precedent last)
-        : description_(std::move(description)),
-          last_(std::move(last)),
-          optics_(optics),
-          options_(options),
-          choice_{calibration::windows.parse(options.apodisation), calibration::phases.parse(options.phase),
-                  static_cast<std::size_t>(options.zero_filling)} {
-        if (choice_.zero_filling > 16 || !std::has_single_bit(choice_.zero_filling))
-            fail(ErrorCode::usage, "the zero filling is 1, 2, 4, 8 or 16, not {}", options.zero_filling);
-    }
-
-    // The white comes first, so that the lamp has not just been off.
-    std::vector<Prompt> prompts() const override {
-        return {prompt_for(Reference::white, has_own(description_, Reference::white),
-                           "Put the white reference on the window."),
-                prompt_for(Reference::dark, optics_.lamp_switch || has_own(description_, Reference::dark),
-                           "Block the beam.")};
-    }
-
-    void measure(Reference reference, Rig& rig, const std::stop_token& cancel) override {
-        present(rig, reference, cancel);
-        if (reference == Reference::white) {
-            light_lamp(rig);
-            white_ =
-                white_scans(rig, options_, last_, [&](const auto& scans) { check_white(scans); }, cancel);
-            return;
-        }
-        const bool by_lamp = optics_.lamp_switch && !has_own(description_, Reference::dark);
-        if (by_lamp) rig.device().spectrometer()->switch_lamp(false, Rig::reply_deadline(cancel));
-        calibration::Scans dark;
-        try {
-            dark = reference_scans(rig, options_, cancel);
-        } catch (...) {
-            light_lamp(rig);
-            throw;
-        }
-        light_lamp(rig);
-        work_out(calibration::average_dark(format_of(optics_), dark));
-    }
-
-    Calibration finish() override { return spectrometer_calibration(std::move(correction_.value())); }
-
-private:
-    /// With no calibration to compare with, only a nearly empty beam shows that the plate is missing.
-    void check_white(const calibration::Scans& scans) const {
-        calibration::check_white(format_of(optics_), scans);
-        const auto scan = std::span(scans.counts).first(optics_.points);
-        const double share = std::abs(scan[calibration::find_burst(scan)] - mean(scan)) / optics_.full_scale;
-        if (share < empty_below && !last_.calibration && !options_.fresh)
-            fail(ErrorCode::calibration,
-                 "the centre burst has only {:.1f}% of full scale, so there is no plate; put the white "
-                 "reference in place, or accept that with --fresh",
-                 100 * share);
-    }
-
-    void work_out(std::vector<std::vector<double>> dark) {
-        auto references = calibration::average_white(format_of(optics_), std::move(dark), white_, choice_);
-        references.white_reflectance = plate_reflectance(options_.certificates, references.axis()).white;
-        const std::vector<double> white = correction_.emplace(std::move(references)).white();
-        if (count_nan(white) * 2 > white.size())
-            fail(ErrorCode::capture,
-                 "the white is lost in noise at {} points; check the lamp, and calibrate again",
-                 count_nan(white));
-    }
-
-    drivers::Description description_;
-    Precedent last_;
-    drivers::Optics optics_;
-    CalibrationOptions options_;
-    calibration::TransformChoice choice_;
-    calibration::Scans white_;
-    std::optional<calibration::ScanCorrection> correction_;
-};
-
 class SpectrometerTechnique final : public Technique {
 public:
     explicit SpectrometerTechnique(drivers::Device& device)
@@ -161,7 +78,7 @@ public:
         if (!options.tiles.empty()) fail(ErrorCode::usage, "tiles are for the bands of a head");
         if (optics_.output != drivers::Output::interferogram)
             return spectrum_referencing(optics_, options, std::move(last));
-        return std::make_unique<ScanReferencing>(description_, optics_, options, std::move(last));
+        return scan_referencing(description_, optics_, options, std::move(last));
     }
 
     void acquire(Rig& rig, const Start& start, int scans, CaptureData& capture) const override {

@@ -5,6 +5,7 @@
 #include <thread>
 #include <variant>
 
+#include "albedo/run.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "sdk/acquisition/acquirer.hpp"
@@ -54,6 +55,7 @@ public:
             processor_.join(writer_->info());
             acquirer_->report_to(*writer_);
             resumed_from_ = writer_->info().captures;
+            if (resumed_from_ > 0) processor_.follow(Run::open(options.run).table_of(resumed_from_));
         }
         for (int i = 0; i < (is_head_ ? trays_ahead : kernels_ahead); ++i) room_.push({});
         stages_.emplace_back([this] {

@@ -30,6 +30,9 @@ std::unique_ptr<Technique> head_technique(drivers::Device& device);
 std::unique_ptr<Technique> spectrometer_technique(drivers::Device& device);
 
 // Shared by the two kinds of spectrometer.
+std::unique_ptr<Referencing> scan_referencing(const drivers::Description& description,
+                                              const drivers::Optics& optics,
+                                              const CalibrationOptions& options, Precedent last);
 std::unique_ptr<Referencing> spectrum_referencing(const drivers::Optics& optics,
                                                   const CalibrationOptions& options, Precedent last);
 calibration::Scans reference_scans(Rig& rig, const CalibrationOptions& options,

@@ -10,10 +10,13 @@
 #include "core/columns.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "formats/folder.hpp"
 #include "formats/png.hpp"
+#include "formats/registry.hpp"
 #include "sdk/backbones/features.hpp"
 #include "sdk/backbones/store.hpp"
 #include "sdk/measurement/images.hpp"
+#include "sdk/measurement/seed_table.hpp"
 
 namespace albedo {
 namespace {
@@ -34,18 +37,6 @@ struct Item {
     std::size_t number = 0;
 };
 
-/// With its numbers padded, so that 9 sorts before 10.
-std::string sort_key(const Path& path) {
-    const std::string name = path.filename().string();
-    std::string key;
-    for (std::size_t at = 0; at < name.size();) {
-        const std::size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
-        key += digits == 0 ? name.substr(at, 1) : fmt::format("{:0>20}", name.substr(at, digits));
-        at += std::max<std::size_t>(digits, 1);
-    }
-    return key;
-}
-
 std::vector<Path> entries_of(const Path& folder) {
     std::vector<Path> paths;
     std::error_code ignored;
@@ -53,7 +44,7 @@ std::vector<Path> entries_of(const Path& folder) {
         if (const std::string name = entry.path().filename().string();
             !name.starts_with('.') && name != "__MACOSX")
             paths.push_back(entry.path());
-    std::ranges::sort(paths, {}, sort_key);
+    std::ranges::sort(paths, {}, formats::sort_key);
     return paths;
 }
 
@@ -160,12 +151,13 @@ std::vector<backbones::Source> sources_for(const std::vector<Found>& found, cons
     return sources;
 }
 
-/// Keeps the columns that tell which seed it is, and how it was measured.
+/// Keeps the columns that tell which seed it is and how it was measured, and the user's own.
 void drop_features(Table& table) {
-    static const std::set<std::string> kept{
-        columns::id, columns::label,      columns::tray,           "file", "run", "flag",
-        "view",      columns::instrument, columns::reference_basis};
-    std::erase_if(table.columns, [](const Column& column) { return !kept.contains(column.name); });
+    static const std::set<std::string> kept{columns::id, columns::tray,       "run",
+                                            "flag",      columns::instrument, columns::reference_basis};
+    std::erase_if(table.columns, [](const Column& column) {
+        return is_reserved(column.name) && !kept.contains(column.name);
+    });
     table = {.columns = std::move(table.columns), .notes = std::move(table.notes)};
 }
 
@@ -173,11 +165,19 @@ void drop_features(Table& table) {
 
 bool holds_images(const std::string& path) {
     if (std::error_code ignored; !fs::is_directory(path, ignored)) return is_image_file(path);
-    return !Run::exists(path) && std::ranges::any_of(entries_of(path), [](const Path& folder) {
-        return Run::exists(folder) || std::ranges::any_of(entries_of(folder), [](const Path& entry) {
-                   return is_image_file(entry) || Run::exists(entry);
-               });
-    });
+    if (Run::exists(path)) return false;
+    bool found = false;
+    for (const Path& folder : entries_of(path)) {
+        found |= Run::exists(folder);
+        for (const Path& entry : entries_of(folder)) {
+            if (is_image_file(entry) || Run::exists(entry))
+                found = true;
+            else if (std::error_code ignored; fs::is_regular_file(entry, ignored) &&
+                                              formats::kind_of_file(entry) == formats::FileKind::spectra)
+                return false;  // Instruments' files come with photos.
+        }
+    }
+    return found;
 }
 
 Table read_images(const std::vector<std::string>& paths, const ImageOptions& options) {

@@ -11,7 +11,6 @@ namespace albedo::formats {
 namespace {
 
 constexpr std::size_t piece_values = std::size_t{1} << 22;
-constexpr std::size_t largest_kept = std::size_t{1} << 27;
 
 /// Of the finite values, and at least 0. Those compare as their bits do, which vectorises.
 float highest_of(const Piece& piece, std::span<const float> values) {
@@ -100,9 +99,7 @@ Cube CubeSource::load() const {
              "work "
              "in pieces",
              static_cast<double>(all.size()) * sizeof(float) / 1e9);
-    // A batch of files has one size, so the memory of the last is kept for the next, unless it is huge.
-    static const BufferPool pool(1);
-    const auto buffer = cube_memory(info, all.size() <= largest_kept ? pool : BufferPool(0));
+    const auto buffer = cube_memory(info);
     const std::span values(buffer.get(), all.size());
     fill(all, values);
     return {with_saturation(*this, highest_count > 0 ? highest_of(all, values) : 0), buffer};

@@ -24,17 +24,6 @@ std::vector<std::string> runs_of(const std::string& name) {
     return runs;
 }
 
-/// Puts band2 before band10.
-std::string sort_key(const Path& path) {
-    std::string key;
-    bool digits = false;
-    for (const std::string& run : runs_of(lower(path.string()))) {
-        key += digits ? fmt::format("{:0>20}", run) : run;
-        digits = !digits;
-    }
-    return key + '\0' + path.string();
-}
-
 /// Without what operating systems and spreadsheets leave behind.
 std::vector<Path> files_in(const Path& folder) try {
     std::map<std::string, Path> sorted;
@@ -147,6 +136,16 @@ CubeSource read_bands(const Path& folder, const std::vector<Path>& files) {
 }
 
 }  // namespace
+
+std::string sort_key(const Path& path) {
+    std::string key;
+    bool digits = false;
+    for (const std::string& run : runs_of(lower(path.string()))) {
+        key += digits ? fmt::format("{:0>20}", run) : run;
+        digits = !digits;
+    }
+    return key + '\0' + path.string();
+}
 
 Content read_folder(const Path& folder, bool resample) {
     const std::vector<Path> all = files_in(folder);

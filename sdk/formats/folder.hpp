@@ -7,6 +7,9 @@
 
 namespace albedo::formats {
 
+/// Puts band2 before band10.
+std::string sort_key(const Path& path);
+
 Content read_folder(const Path& folder, bool resample);
 
 /// As `join_tables`, for tables that are named by their paths. A column `file` says where a row came from.

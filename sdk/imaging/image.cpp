@@ -24,8 +24,7 @@ void Image::check(Region region) const {
 }
 
 Cube Image::cube() const {
-    static const BufferPool pool(1);
-    Cube result(info, cube_memory(info, pool));
+    Cube result(info, cube_memory(info));
     const std::vector<Region> pieces = strips(frame(), (info.height + 1) / 2);
     parallel_for(bands() * pieces.size(), [&](std::size_t index) {
         const std::size_t band = index / pieces.size();

@@ -57,11 +57,7 @@ public:
     }
 
 private:
-    std::string axis_label() const {
-        return study_.axis.unit == AxisUnit::nanometre    ? "Wavelength, nm"
-               : study_.axis.unit == AxisUnit::wavenumber ? "Wavenumber, 1/cm"
-                                                          : "Point";
-    }
+    std::string axis_label() const { return report::axis_label(study_.axis.unit); }
 
     std::string column_name(std::size_t column) const {
         return column < study_.axis.size()

@@ -221,7 +221,9 @@ public:
         const Spectra whites = absorbance(white_scans_);
         Spectra darkest;
         for (std::size_t grey = 0; grey < greys_; ++grey)
-            if (mean(standards_[grey].reflectance.values) <= brightest_low_flux && darkest.empty())
+            if (const Spectrum& known = standards_[grey].reflectance;
+                darkest.empty() &&
+                mean(known.values) <= brightest_low_flux * (known.quantity == Quantity::percent ? 100 : 1))
                 darkest = spectra[grey];
 
         Judge judge(profile_, *calibration);

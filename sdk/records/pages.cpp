@@ -126,7 +126,7 @@ void add_spectrometer(Document& page, const Calibration& calibration) {
                                                               options.phase, options.zero_filling)
                                                 : ""},
                 Row{"Invalid points", std::to_string(calibration.info.invalid)}});
-    const std::string along = axis.unit == AxisUnit::wavenumber ? "Wavenumber (1/cm)" : "Wavelength (nm)";
+    const std::string along = report::axis_label(axis.unit);
     Series white{"", axis.values, calibration.white_spectrum()};
     const double highest = quantile(white.y, 1);
     for (double& value : white.y) value /= highest;

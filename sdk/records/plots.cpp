@@ -17,9 +17,7 @@ Plot plot_spectrum(const Spectrum& spectrum) {
     if (spectrum.values.size() != spectrum.axis.size())
         fail(ErrorCode::usage, "the spectrum has {} values for {} points", spectrum.values.size(),
              spectrum.axis.size());
-    const std::string along = spectrum.axis.unit == AxisUnit::nanometre    ? "Wavelength (nm)"
-                              : spectrum.axis.unit == AxisUnit::wavenumber ? "Wavenumber (1/cm)"
-                                                                           : "Point";
+    const std::string along = report::axis_label(spectrum.axis.unit);
     const std::string what = quantity_name(spectrum.quantity);
     return plot_of(
         report::line_plot(along, what, {report::Series{"", spectrum.axis.values, spectrum.values}}),

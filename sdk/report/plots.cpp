@@ -268,4 +268,10 @@ std::string svg_file(const Svg& plot) {
            plot.markup.substr(std::string_view("<svg").size());
 }
 
+std::string axis_label(AxisUnit unit) {
+    return unit == AxisUnit::nanometre    ? "Wavelength (nm)"
+           : unit == AxisUnit::wavenumber ? "Wavenumber (1/cm)"
+                                          : "Point";
+}
+
 }  // namespace albedo::report

@@ -3,10 +3,13 @@
 #include <string>
 #include <vector>
 
+#include "albedo/axis.hpp"
 #include "albedo/geometry_fit.hpp"
 #include "report/document.hpp"
 
 namespace albedo::report {
+
+std::string axis_label(AxisUnit unit);
 
 /// A line, broken at each NaN. A few points are also marked.
 struct Series {

@@ -148,7 +148,9 @@ TEST_CASE("on trays where a third of the seeds touch, each is found once and kee
                     near.push_back(&seed);
             if (near.size() != 1 || std::abs(near.front()->area / areas[row] - 1) > 0.1) continue;
             ++right;
-            worst = std::max(worst, rms_difference(near.front()->spectrum, truth.row(row)));
+            const double error = rms_difference(near.front()->spectrum, truth.row(row));
+            CHECK_FALSE(std::isnan(error));
+            worst = std::max(worst, error);
         }
         laid += truth.rows();
         found += tray.seeds().size();

@@ -2,6 +2,7 @@
 
 import copy
 import csv
+import locale
 import pickle
 import subprocess
 import sys
@@ -131,3 +132,17 @@ def test_an_archive_is_reprocessed_on_a_cluster(head, known):
     assert "4 captures of 2 runs" in run(EXAMPLES / "reprocess_archive.py", "archive", "new.model", "all.csv")
     with open("all.csv", encoding="utf-8-sig") as file:
         assert [(row["lot"], row["id"], row["predicted"]) for row in csv.DictReader(file)] == live
+
+
+def test_files_are_the_same_when_the_host_program_has_a_german_locale(tmp_path, monkeypatch):
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"], check=True)
+    monkeypatch.setenv("LOCPATH", str(tmp_path))
+    Path("in.csv").write_text("id;1000,5;1001,5;1002,5\na;0,25;1234,5;1e-3\n")
+    locale.setlocale(locale.LC_NUMERIC, "de_DE.UTF-8")
+    try:
+        assert locale.localeconv()["decimal_point"] == ","
+        albedo.write_table(albedo.read_table("in.csv"), "out.jdx")
+        albedo.write_table(albedo.read_table("out.jdx"), "out.csv")
+    finally:
+        locale.setlocale(locale.LC_NUMERIC, "C")
+    assert Path("out.csv").read_text() == "id,1000.5,1001.5,1002.5\na,0.25,1234.5,0.001\n"

@@ -1,14 +1,9 @@
-import csv
 import signal
 from pathlib import Path
 
 import numpy as np
 import pytest
-
-
-def rows(path):
-    with open(path, newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
+from spectra import rows_of
 
 
 def write_envi(name, cube):
@@ -25,7 +20,7 @@ def test_the_demo_does_the_whole_job(albedo):
     result = albedo("demo", "--out", "demo", "--size", 512)
     assert result["simulated"]
     for name, seeds in (("head", 25), ("ftnir", 60)):
-        assert result[name]["seeds"] == seeds == len(rows(f"demo/{name}-seeds.csv"))
+        assert result[name]["seeds"] == seeds == len(rows_of(f"demo/{name}-seeds.csv"))
         assert result[name]["accuracy"] > 0.9
         assert 0 < result[name]["reflectance_rmse"] < 0.002
     assert Path("demo/tray.png").read_bytes().startswith(b"\x89PNG")
@@ -51,16 +46,16 @@ def test_from_labelled_runs_to_predictions(albedo):
     assert albedo("seeds", "new", "--out", "seeds.csv", "--overlay", "tray.png")["seeds"] == 8
     assert Path("tray-0002.png").exists()
     albedo("predict", "model", "seeds.csv", "--out", "classes.csv")
-    assert list(rows("classes.csv")[0]) == ["id", "label", "best", "confidence"]
-    assert [(r["id"], r["label"]) for r in rows("classes.csv")] == [
-        (r["id"], r["predicted"]) for r in rows("seeds.csv")
+    assert list(rows_of("classes.csv")[0]) == ["id", "label", "best", "confidence"]
+    assert [(r["id"], r["label"]) for r in rows_of("classes.csv")] == [
+        (r["id"], r["predicted"]) for r in rows_of("seeds.csv")
     ]
 
     albedo("convert", "amber", "amber.csv")
-    assert rows("amber.csv")[0]["lot"] == "'=A1"
+    assert rows_of("amber.csv")[0]["lot"] == "'=A1"
     albedo("convert", "new", "cube.hdr", "--capture", 2)
     albedo("seeds", "cube.hdr", "--out", "again.csv", "--model", "model")
-    assert [r["970"] for r in rows("again.csv")] == [r["970"] for r in rows("seeds.csv")[4:]]
+    assert [r["970"] for r in rows_of("again.csv")] == [r["970"] for r in rows_of("seeds.csv")[4:]]
 
 
 def test_reflectance_of_files_agrees_with_numpy(albedo):
@@ -76,7 +71,7 @@ def test_reflectance_of_files_agrees_with_numpy(albedo):
     assert albedo("info", "r.img")["blocks"][0]["sum"] == pytest.approx(np.nansum(expected))
 
     albedo("seeds", "r.hdr", "--out", "means.csv", "--mean", "1,1,4,2", "--mean", "5,0,2,2")
-    assert [float(row["600"]) for row in rows("means.csv")] == pytest.approx(
+    assert [float(row["600"]) for row in rows_of("means.csv")] == pytest.approx(
         [expected[1:3, 1, 1:5].mean(), expected[0:2, 1, 5:7].mean()]
     )
 

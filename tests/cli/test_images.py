@@ -1,33 +1,21 @@
 """Photos, painted pixels, networks and lots."""
 
 import base64
-import csv
 import json
 import re
-import struct
-import zlib
 from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
+from spectra import rows_of
 
 COLOURS = {"tan": (200, 160, 90), "rot & <grün>": (150, 60, 40)}
 
 
-def rows(path):
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def write_png(path, pixels):
-    def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-    height, width, _ = pixels.shape
-    lines = b"".join(b"\0" + line.tobytes() for line in pixels.astype(np.uint8))
-    head = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))
     Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_bytes(b"\x89PNG\r\n\x1a\n" + head + chunk(b"IDAT", zlib.compress(lines)) + chunk(b"IEND", b""))
+    Image.fromarray(pixels.astype(np.uint8)).save(path)
 
 
 def photo(colours, random):
@@ -73,13 +61,13 @@ def write_network(path, pool=8):
 def test_areas_and_crops_of_a_photo(albedo):
     write_photos("photos")
     assert albedo("seeds", "mixed.png", "--out", "s.csv", "--scale", 0.1, "--crops", "crops")["seeds"] == 3
-    assert all(4.3 < float(row["length_mm"]) < 5.7 for row in rows("s.csv"))
+    assert all(4.3 < float(row["length_mm"]) < 5.7 for row in rows_of("s.csv"))
     albedo("seeds", "crops/c0001-s002.hdr", "--mask", "crops/c0001-s002-mask.png", "--out", "again.csv")
-    assert float(rows("again.csv")[0]["area_mm2"]) == pytest.approx(float(rows("s.csv")[1]["area_mm2"]), rel=1e-3)
+    assert float(rows_of("again.csv")[0]["area_mm2"]) == pytest.approx(float(rows_of("s.csv")[1]["area_mm2"]), rel=1e-3)
     albedo(
         "seeds", "mixed.png", "--out", "p.csv", "--polygon", "30,35,50,35,40,45", "--polygon", "110,35,130,35,120,45"
     )
-    assert [float(row["1"]) for row in rows("p.csv")] == pytest.approx([200, 150], abs=12)
+    assert [float(row["1"]) for row in rows_of("p.csv")] == pytest.approx([200, 150], abs=12)
     assert "three or more" in albedo.error("seeds", "mixed.png", "--out", "q.csv", "--polygon", "1,2,3,4,5", status=2)
     assert albedo("picture", "mixed.png", "--out", "picture.png")["true_colour"]
 
@@ -115,14 +103,14 @@ def test_a_folder_for_each_class_trains_a_model(albedo, backbone):
     assert "Thumbs.db" in model["notes"][0]
     assert albedo("evaluate", "model", "photos")["accuracy"] == 1
     albedo("seeds", "mixed.png", "--model", "model", "--out", "s.csv")
-    assert [row["best"] for row in rows("s.csv")] == [*COLOURS, "tan"]
+    assert [row["best"] for row in rows_of("s.csv")] == [*COLOURS, "tan"]
 
 
 def test_a_network_sees_each_seed_at_one_scale_and_is_known_by_its_checksum(albedo, monkeypatch):
     write_photos("photos")
     write_network("pool.onnx", 4)
     albedo("features", "photos", "--backbone", "pool.onnx", "--window", 64, "--out", "f.csv")
-    table = rows("f.csv")
+    table = rows_of("f.csv")
     assert [row["tray"] for row in table[:20]] == [f"part-{1 + number // 4}" for number in range(20)]
     features = np.array([[float(row[key]) for key in row if key.startswith("cnn_")] for row in table])
     colours = 255 * (
@@ -162,13 +150,17 @@ def test_a_network_classifies_live_seeds(albedo):
     write_network("pool.onnx", 16)
     albedo("calibrate", write_samples("pale.csv", ["pale"] * 50), "--yes")
     for folder, colour in (("pale", "pale"), ("dark", "<b>dark")):
-        albedo("measure", write_samples("known.csv", [colour] * 50), "--out", f"runs/{folder}", "--count", 2)
+        known = write_samples("known.csv", [colour] * 50)
+        albedo("measure", known, "--out", f"runs/{folder}", "--count", 2, "--meta", "farm=north")
+    albedo("features", "runs", "--backbone", "pool.onnx", "--out", "features.csv")
+    assert {row["farm"] for row in rows_of("features.csv")} == {"north"}
     albedo("train", "runs", "--backbone", "pool.onnx", "--recipe", "lda", "--out", "model")
     albedo("measure", write_samples("lot.csv", ["pale"] * 20 + ["<b>dark"] * 5), "--model", "model", "--out", "lot")
     albedo("seeds", "lot", "--out", "live.csv")
-    assert all(row["label"].endswith(row["best"]) for row in rows("live.csv"))
+    assert all(row["best"] and row["label"].endswith(row["best"]) for row in rows_of("live.csv"))
+    assert len({row["best"] for row in rows_of("live.csv")}) == 2
     albedo("predict", "model", "lot", "--out", "later.csv")
-    assert [row["label"] for row in rows("later.csv")] == [row["predicted"] for row in rows("live.csv")]
+    assert [row["label"] for row in rows_of("later.csv")] == [row["predicted"] for row in rows_of("live.csv")]
 
 
 def test_a_lot_is_measured_until_its_purity_is_decided_and_is_reported(albedo):
@@ -181,17 +173,15 @@ def test_a_lot_is_measured_until_its_purity_is_decided_and_is_reported(albedo):
     assert albedo("measure", *lot, "--until", 0.98, "--out", "bad", status=1)["lot"]["decision"] == "below"
     first = albedo("measure", *lot, "--until", 80, "--count", 2, "--out", "run", "--meta", "lot==1+1", status=1)
     assert first["lot"]["decision"] == "open"
-    assert (
-        albedo("measure", *lot, "--until", 80, "--count", 8, "--out", "run", "--resume", status=1)["lot"]["seeds"]
-        == 200
-    )
+    resumed = albedo("measure", *lot, "--until", 80, "--count", 8, "--out", "run", "--resume", status=1)
+    assert resumed["lot"]["seeds"] == sum(resumed["labels"].values()) == 200
 
     result = albedo("report", "run", *lot[1:], "--out", "lot.html", "--out", "lot.csv", "--out", "lot.json")
     purity = result["purity"]["corrected"]
     assert purity["low"] < 0.8 < purity["high"] < purity["low"] + 0.2
     assert result == json.loads(Path("lot.json").read_text())
-    assert [row["class"] for row in rows("lot.csv")] == ["<b>dark", "pale", "unknown"]
-    assert float(rows("lot.csv")[1]["corrected_low"]) == pytest.approx(purity["low"], abs=1e-6)
+    assert [row["class"] for row in rows_of("lot.csv")] == ["<b>dark", "pale", "unknown"]
+    assert float(rows_of("lot.csv")[1]["corrected_low"]) == pytest.approx(purity["low"], abs=1e-6)
     page = Path("lot.html").read_text()
     assert all(words in page for words in ("by count", "never saw", "simulated", "length_mm", "calibration", "=1+1"))
     assert "<b>" not in page
@@ -203,3 +193,19 @@ def test_a_lot_is_measured_until_its_purity_is_decided_and_is_reported(albedo):
     assert "twice" in albedo.error("report", "run", "./run", status=2)
     assert "give a model" in albedo.error("report", "known", status=2)
     assert "<b>dark, pale" in albedo.error("report", "run", "--model", "model", "--target", "Pale", status=2)
+
+
+def test_a_photo_among_a_class_of_spectra_does_not_take_their_place(albedo):
+    random = np.random.default_rng(0)
+    for level, label in enumerate(["low", "high"]):
+        write_png(f"lots/{label}/tray.png", np.full((40, 40, 3), 200))
+        for number in range(6):
+            np.savetxt("one.csv", [[1100, 1200, 1300, 1400], random.normal(level, 0.01, 4)], "%g", ",")
+            albedo("convert", "one.csv", f"lots/{label}/{number}.jdx")
+    assert albedo("train", "lots", "--recipe", "lda", "--out", "model")["cv_accuracy"] == 1
+
+
+def test_a_run_without_captures_has_no_picture(albedo):
+    albedo("calibrate", albedo.head, "--yes")
+    albedo("measure", albedo.head, "--out", "run", "--trigger", "manual", status=1)
+    assert "no captures" in albedo.error("picture", "run", "--out", "tray.png")

@@ -85,7 +85,9 @@ def test_the_runtime_is_small_and_needs_little(tmp_path):
     assert (tmp_path / "stripped").stat().st_size < 1_000_000
     needed = {line.split()[1].split(".")[0] for line in run("objdump", "-p", library).splitlines() if "NEEDED" in line}
     assert needed <= {"libhwy", "libstdc++", "libm", "libgcc_s", "libc"}
-    assert "pthread_create" not in run("nm", "-D", library)
+    symbols = run("nm", "-D", library)
+    assert "pthread_create" not in symbols
+    assert "_M_start_thread" not in symbols
 
 
 def test_the_sorter_decides_in_order_and_rejects_the_late_and_the_unknown(albedo):

@@ -1,6 +1,5 @@
 """Other people's files, against the values that other readers found in them."""
 
-import csv
 from pathlib import Path
 
 import h5py
@@ -9,19 +8,12 @@ import openpyxl
 import pytest
 from PIL import Image
 from real_tables import DATA, need_real_data
-from spectra import read_spectra
+from spectra import read_spectra, rows_of
 
 
 @pytest.fixture(autouse=True)
 def real_data():
     need_real_data()
-
-
-def rows_of(path):
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
-    assert rows
-    return rows
 
 
 def cube_of(albedo, path):

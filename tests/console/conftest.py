@@ -13,7 +13,7 @@ def albedo(tmp_path, monkeypatch):
 @pytest.fixture
 def serve(albedo):
     started = []
-    yield lambda *options, **more: started.append(Served(*options, **more)) or started[-1]
+    yield lambda *options: started.append(Served(*options)) or started[-1]
     for each in started:
         if each.process.returncode is None:
             each.close()

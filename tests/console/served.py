@@ -44,8 +44,8 @@ def operation_of(method, path):
 
 
 class Served:
-    def __init__(self, *options, folder="lab", port=0):
-        words = [os.environ["ALBEDO"], "console", "--port", str(port), "--dir", folder, "--json", *options]
+    def __init__(self, *options, folder="lab"):
+        words = [os.environ["ALBEDO"], "console", "--port", "0", "--dir", folder, "--json", *options]
         self.process = subprocess.Popen(words, stdout=subprocess.PIPE, text=True)
         self.url = json.loads(self.process.stdout.readline())["url"]
         self.port = urlsplit(self.url).port

@@ -89,6 +89,8 @@ def test_every_route_does_its_job_and_answers_as_described(console, albedo):
     assert picture.size == (200, 200)
     assert picture.getpixel((seed["x"] // 2, seed["y"] // 2))[0] > picture.getpixel((1, 1))[0] + 40
     own = console("GET", f"{run}/captures/1/spectrum?seed={seed['id']}")["values"]
+    newest = console("GET", f"{run}/captures/newest")["seeds"][0]["id"]
+    assert len(console("GET", f"{run}/captures/newest/spectrum?seed={newest}")["values"]) == len(own)
     middle = console("GET", f"{run}/captures/1/spectrum?region={seed['x'] - 4:.0f},{seed['y'] - 4:.0f},9,9")
     np.testing.assert_allclose(middle["values"], own, atol=0.01)
     assert [float(rows_of(console("GET", f"{run}/export/seeds.csv"))[0][nm]) for nm in ("420", "850")] == pytest.approx(

@@ -132,7 +132,7 @@ TEST_CASE("defective pixels are mapped and mended, and leave no hole in a cube")
 TEST_CASE("an instrument with its own references renews them during a run, with the same certificates") {
     const Sandbox sandbox;
     const std::string address = GENERATE(head, ftnir);
-    CalibrationOptions options{.valid_hours = 3.0 / 3600, .scans = 8, .apodisation = "happ-genzel"};
+    CalibrationOptions options{.valid_hours = 8.0 / 3600, .scans = 8, .apodisation = "happ-genzel"};
     options.certificates.white = read_certificate("0.9");
     Instrument instrument = calibrated(address + "&white=0.9", options);
     const double expires = instrument.calibration().expires;

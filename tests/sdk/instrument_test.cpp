@@ -121,9 +121,20 @@ TEST_CASE("an empty or unchanged sample is flagged") {
 
     const std::string samples = sandbox.write(
         "samples.csv", "id,1000,1500,2500\na,0.5,0.6,0.9\nb,0.5,0.6,0.9\nc,0.5,0.62,0.9\nd,2,2,2\n");
-    CHECK(measure(calibrated(ftnir + "&samples=" + samples, quick), {.count = 4, .scans = 4})
-              .column("flag")
-              .cells == std::vector<std::string>{"", "unchanged", "", "empty"});
+    const std::vector<std::string> flags{"", "unchanged", "", "empty"};
+    Instrument spectrometer = calibrated(ftnir + "&samples=" + samples, quick);
+    CHECK(measure(spectrometer, {.count = 4, .scans = 4}).column("flag").cells == flags);
+    for (const std::size_t count : {1, 4})
+        measure(spectrometer, {.count = count, .run = sandbox / "run", .resume = true, .scans = 4});
+    CHECK(Run::open(sandbox / "run").table().column("flag").cells == flags);
+}
+
+TEST_CASE("a virtual head takes at least the time of its readout over each frame") {
+    const Sandbox sandbox;
+    calibrated(head);
+    Stream stream = Instrument::open(head + "&frame_ms=60").stream({.count = 2});
+    const double first = stream.next().info().time;
+    CHECK(stream.next().info().time - first >= 0.29);  // Three bands, the dark and the repeat.
 }
 
 TEST_CASE("a manual stream waits for its word, and an instrument does one thing at a time") {

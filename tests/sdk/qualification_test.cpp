@@ -1,7 +1,9 @@
 #include <set>
 
 #include "addresses.hpp"
+#include "sdk/measurement/certificates.hpp"
 #include "support/support.hpp"
+#include "virtual/instrument.hpp"
 
 namespace albedo::test {
 namespace {
@@ -40,6 +42,20 @@ TEST_CASE("a head's qualification finds the figures that the simulation was give
     CHECK(value(record, "dark_nonuniformity_percent") * 40.95 == Approx(1.58).epsilon(0.1));
     CHECK(value(record, "gain_nonuniformity_percent") == Approx(1.5).epsilon(0.05));
     CHECK_FAILS(Instrument::open(head).calibration(), calibration, "no calibration");
+}
+
+TEST_CASE("greys that are certified in percent give the low-flux tests too") {
+    const Sandbox sandbox;
+    QualificationOptions options{
+        .profile = sandbox.write("profile.toml", "spectrometer.repeats = 3\nspectrometer.scans = 6")};
+    options.calibration.certificates = parse_certificates(simulation::ftnir_standards(), "");
+    for (Standard& grey : options.calibration.certificates.greys) {
+        Spectrum& known = grey.reflectance;
+        known.values =
+            convert_values(known.values, Quantity::reflectance, known.quantity = Quantity::percent);
+    }
+    CHECK(those(Instrument::open(ftnir).qualify({}, options), CheckStatus::passed)
+              .contains("low_flux_mean_noise_mau"));
 }
 
 TEST_CASE("each flaw fails its own tests, and no others") {

@@ -96,7 +96,7 @@ TEST_CASE("seeds keep their size on any plain background, with uneven light, sha
 }
 
 TEST_CASE("seeds are found within a wide invalid border, but a saturated background is refused") {
-    const int border = GENERATE(2, 12, 36);
+    const int border = GENERATE(2, 12, 45);
     const Cube cube =
         plain({300, 300, Axis{AxisUnit::nanometre, {660, 850}}, Quantity::reflectance}, {NAN, NAN});
     const auto fill_within_border = [&](auto value_of) {

@@ -97,7 +97,7 @@ function modelCard(name) {
     location.hash = "measure";
   };
   // Other notes only say how the table was read.
-  const doubts = model.notes.filter((note) => /too high|chance/.test(note));
+  const doubts = model.notes.filter((note) => note.includes("too high"));
   return card(
     `Model ${name}`,
     model.classes &&

@@ -21,7 +21,7 @@ struct TrainOptions {
     std::string value{};                ///< A column of numbers to predict, in place of `label`.
     std::string
         features{};  ///< "spectral", "shape" (the numeric columns) or "all". By default the recipe says.
-    std::vector<std::string> keep{};  ///< Names in the recipe's table, which the saved model must have.
+    std::vector<std::string> keep{};  ///< Names in the recipe's table; the saved model has as many as any.
     std::string report{};             ///< An HTML file to write.
     bool overwrite = false;           ///< That file.
 #ifndef SWIG
