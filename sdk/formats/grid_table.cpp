@@ -100,13 +100,17 @@ private:
         return sure_commas_ahead != 0 || commas_ahead != 0;
     }
 
+    [[noreturn]] void refuse_grouped(std::size_t column) const {
+        fail(ErrorCode::format, "{} is headed '{}'; write the number without thousands separators",
+             column_name(column), header_[column]);
+    }
+
     void sort_columns() {
         for (std::size_t column = 0; column < header_.size(); ++column) {
             if (const auto parsed = parse_heading(header_[column]))
                 spectral_.push_back({*parsed, column});
             else if (is_grouped(header_[column]))
-                fail(ErrorCode::format, "{} is headed '{}'; write the number without thousands separators",
-                     column_name(column), header_[column]);
+                refuse_grouped(column);
             else if (header_[column].empty() && !holds_data(column))
                 continue;
             else if (!header_[column].empty() || !continues_axis(column))
@@ -124,6 +128,10 @@ private:
             std::ranges::none_of(spectral_, [](const Heading& each) { return each.unit.has_value(); }) &&
             std::ranges::none_of(named_,
                                  [&](std::size_t column) { return lower(header_[column]) == unit_column; })) {
+            if (spectral_.size() >= 3 && std::ranges::all_of(spectral_, [&](const SpectralColumn& each) {
+                    return could_group(header_[each.column]);
+                }))
+                refuse_grouped(spectral_.front().column);
             for (const SpectralColumn& each : std::exchange(spectral_, {})) named_.push_back(each.column);
             std::ranges::sort(named_);
         }

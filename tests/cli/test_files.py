@@ -297,3 +297,8 @@ def test_texts_in_hdf5_are_read_whether_their_length_is_fixed_or_not(albedo, fix
         assert isinstance(file.attrs["albedo_kind"], bytes) == fixed
     albedo("convert", "a.h5", "out.csv")
     assert Path("out.csv").read_text() == Path("in.csv").read_text()
+
+
+def test_a_few_wavelengths_with_thousands_separators_are_not_taken_for_names(albedo):
+    Path("few.csv").write_text('id,"1,100","1,200","1,300"\na,0.25,0.5,0.75\n')
+    assert "column 2 is headed '1,100'; write the number without thousands" in albedo.error("info", "few.csv")
