@@ -54,6 +54,7 @@ void soak(const std::string& address, std::size_t count) {
         if (floors.size() <= (number - 1) * 10 / count) floors.push_back(now);
         floors.back().megabytes = std::min(floors.back().megabytes, now.megabytes);
         floors.back().handles = std::min(floors.back().handles, now.handles);
+        floors.back().threads = std::min(floors.back().threads, now.threads);
     }
     const Usage& early = floors.at(1);
     const Usage& late = floors.at(9);
