@@ -118,7 +118,7 @@ Svg plot(const std::string& x_label, const std::string& y_label, const std::vect
     const Scale y(series, &Series::y, bottom, top);
     double left = 58;
     for (const double tick : y.ticks())
-        left = std::max(left, 16 + 7 * static_cast<double>(fmt::formatted_size("{:.6g}", tick)));
+        left = std::max(left, 16 + 7 * static_cast<double>(fmt::format("{:.6g}", tick).size()));
     const Scale x(series, &Series::x, left, right);
     std::string content =
         text((left + right) / 2, height - 4, "middle", x_label) +
