@@ -1,9 +1,8 @@
-"""Reading and writing files through the Python binding, beside each format's usual library in the same process."""
+"""Reading and writing files through every interface, beside each format's usual library. The command is `info`."""
 
 from functools import partial
 from pathlib import Path
 
-import albedo
 import brukeropus
 import cv2
 import jcamp
@@ -11,14 +10,11 @@ import numpy as np
 import pandas as pd
 import spectral
 import tifffile
+from interfaces import everywhere
 from pyarrow import csv
-from timing import Row, median_seconds, shared
+from timing import albedo, median_seconds, shared, sizes, sync
 
 WAVELENGTHS = [str(nm) for nm in range(1100, 2500, 2)]
-
-
-def beside(key, ours, theirs, repeats=1):
-    return Row(key, median_seconds(ours, repeats), median_seconds(theirs, repeats))
 
 
 def write_table(path, megabytes, headings):
@@ -34,45 +30,69 @@ def write_cube(path, lines, level=1500):
     """A push-broom's counts: a smooth scene under shot noise."""
     random = np.random.default_rng(0)
     scene = level * (1 + np.sin(np.arange(1000) / 70)[:, None] * np.cos(np.arange(200) / 40) / 1.5)
-    cube = np.array([random.normal(scene, np.sqrt(scene)).astype("u2") for _ in range(lines)])
+    cube = np.resize(random.normal(scene, np.sqrt(scene), (50, *scene.shape)).astype("u2"), (lines, *scene.shape))
     spectral.envi.save_image(path, cube, interleave="bil", metadata={"wavelength": range(400, 1000, 3)}, force=True)
 
 
+def peer_copy():
+    csv.write_csv(csv.read_csv("table.csv"), "peer.csv")
+    sync("peer.csv")
+
+
+def peer_spectrum(path):
+    """The magnitude of one transform, where ours corrects the phase of each direction."""
+    scan = brukeropus.read_opus(path).igsm.y
+    np.savetxt("peer.csv", abs(np.fft.rfft(scan * np.blackman(len(scan))))[None, :4000], delimiter=",")
+    sync("peer.csv")
+
+
+def csv_rows(key, megabytes, headings):
+    write_table("table.csv", megabytes, headings)
+    faster = min(median_seconds(partial(read, "table.csv")) for read in (pd.read_csv, csv.read_csv))
+    return everywhere(key, "read_table", "table.csv", peer=faster, memory=1.8e6 * megabytes)
+
+
 def table_rows():
-    for key, megabytes, headings in [
-        ("read_csv", 100, WAVELENGTHS),
-        ("read_csv_bands", 100, WAVELENGTHS[:19]),
-        ("read_csv_features", 100, [f"feature_{letter}" for letter in "abcdefghijklmnop"]),
-        ("read_csv_small", 10, WAVELENGTHS),
-    ]:
-        write_table("table.csv", megabytes, headings)
-        row = beside(key, partial(albedo.read_table, "table.csv"), partial(pd.read_csv, "table.csv"))
-        yield row._replace(note=f"PyArrow takes {1000 * median_seconds(partial(csv.read_csv, 'table.csv')):.0f} ms")
-    ours = partial(albedo.write_table, albedo.read_table("table.csv"), "ours.csv", overwrite=True)
-    yield beside("write_csv", ours, partial(csv.write_csv, csv.read_csv("table.csv"), "theirs.csv"))
+    for suffix, megabytes in sizes(1, 10, 100):
+        yield from csv_rows(f"read_csv_bands{suffix}", megabytes, WAVELENGTHS[:19])
+        yield from csv_rows(f"read_csv_features{suffix}", megabytes, [f"size_{each}" for each in "abcdefghijklmnop"])
+        yield from csv_rows(f"read_csv{suffix}", megabytes, WAVELENGTHS)
+        yield from everywhere(f"copy_csv{suffix}", "convert", "table.csv", "out/table.csv", peer=peer_copy)
 
 
 def cube_rows():
-    write_cube("cube.hdr", 250)
-    mapped = partial(spectral.open_image("cube.hdr").open_memmap, interleave="bsq")
-    yield beside("read_envi", partial(albedo.read_cube, "cube.hdr"), lambda: mapped().astype("f4", order="C"))
-    tifffile.imwrite("cube.tif", mapped(), photometric="minisblack")
-    yield beside("read_tiff", partial(albedo.read_cube, "cube.tif"), lambda: tifffile.imread("cube.tif").astype("f4"))
-    photo = cv2.resize(np.moveaxis(mapped()[::70] // 16, 0, -1).astype("u1"), (3000, 2000))
-    for kind in ("png", "jpg"):
-        cv2.imwrite(path := f"photo.{kind}", photo)
-        yield beside(f"read_{kind}", partial(albedo.read_cube, path), lambda path=path: cv2.imread(path).astype("f4"))
+    def as_floats(key, path, read, stored_bytes):
+        memory = (stored_bytes + 4) * read(path).size
+        return everywhere(key, "read_cube", path, peer=lambda: read(path).astype("f4", order="C"), memory=memory)
+
+    def mapped(path):
+        return spectral.open_image(path).open_memmap(interleave="bsq")
+
+    for suffix, (lines, side) in sizes((25, 600), (250, 2200), (2500, 7000)):
+        write_cube("cube.hdr", lines)
+        yield from as_floats(f"read_envi{suffix}", "cube.hdr", mapped, 2)
+        tifffile.imwrite("cube.tif", mapped("cube.hdr"), photometric="minisblack")
+        yield from as_floats(f"read_tiff{suffix}", "cube.tif", tifffile.imread, 2)
+        photo = cv2.resize(np.moveaxis(mapped("cube.hdr")[::70] // 16, 0, -1).astype("u1"), (side, side))
+        for kind in ("png", "jpg"):
+            cv2.imwrite(path := f"photo.{kind}", photo)
+            yield from as_floats(f"read_{kind}{suffix}", path, cv2.imread, 0)
+
+
+def real_file_rows():
+    opus = shared("data/spectra/formats/opus/617262_1TP_C-1_A5.0")
+    albedo("convert", opus, "spectrum.jdx")
+    export = shared("data/images/tables/grassland-seeds-videometer/exports/20221219_blobs_export1.xlsx")
+    for key, job, path, theirs in [
+        ("read_opus", "read_table", opus, brukeropus.read_opus),
+        ("read_jcamp", "read_table", "spectrum.jdx", jcamp.readfile),
+        ("read_xlsx", "read_table", export, partial(pd.read_excel, engine="calamine")),
+        ("spectrum", "spectrum", opus, peer_spectrum),
+    ]:
+        yield from everywhere(key, job, path, peer=partial(theirs, path))
 
 
 def rows():
     yield from table_rows()
     yield from cube_rows()
-    opus = shared("data/spectra/formats/opus/brukeropus_file.0")
-    albedo.write_table(albedo.read_table(opus), "spectrum.jdx")
-    export = shared("data/images/tables/grassland-seeds-videometer/exports/20221219_blobs_export1.xlsx")
-    for key, path, theirs in [
-        ("read_opus", opus, brukeropus.read_opus),
-        ("read_jcamp", "spectrum.jdx", jcamp.readfile),
-        ("read_xlsx", export, partial(pd.read_excel, engine="calamine")),
-    ]:
-        yield beside(key, partial(albedo.read_table, path), partial(theirs, path), 10)
+    yield from real_file_rows()

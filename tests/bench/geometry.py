@@ -3,10 +3,12 @@
 import warnings
 from functools import partial
 
+import cv2
 from discorpy.losa import loadersaver
 from discorpy.prep import preprocessing as prep
 from discorpy.proc import processing as proc
-from timing import Row, command_seconds, seconds, shared
+from interfaces import everywhere
+from timing import shared, sizes
 
 
 def peer_fit(path):
@@ -21,6 +23,8 @@ def peer_fit(path):
 
 def rows():
     warnings.simplefilter("ignore")
-    for key, number in {"geometry_small": "05", "geometry": "01"}.items():
-        path = shared(f"data/images/dots/discorpy/dot_pattern_{number}.jpg")
-        yield Row(key, command_seconds("geometry", path), min(seconds(partial(peer_fit, path)) for _ in range(2)))
+    for suffix, (number, zoom) in sizes(("05", 1), ("01", 1), ("01", 10**0.5)):
+        photo = cv2.imread(shared(f"data/images/dots/discorpy/dot_pattern_{number}.jpg"), cv2.IMREAD_GRAYSCALE)
+        cv2.imwrite("dots.jpg", photo := cv2.resize(photo, None, fx=zoom, fy=zoom))
+        peer = partial(peer_fit, "dots.jpg")
+        yield from everywhere(f"geometry{suffix}", "geometry", "dots.jpg", peer=peer, memory=8 * photo.size)

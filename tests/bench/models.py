@@ -1,10 +1,12 @@
 """Prediction and training, beside scikit-learn and XGBoost."""
 
+import os
 import warnings
 from functools import partial
 
 import numpy as np
 import pandas as pd
+from limits import limit
 from scipy import stats
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.decomposition import PCA
@@ -16,8 +18,21 @@ from sklearn.model_selection import GridSearchCV, PredefinedSplit, RandomizedSea
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
-from timing import Row, median_seconds, native, peer_script, seconds
+from skrebate import ReliefF
+from timing import Row, median_seconds, native, peer_script, seconds, sizes
 from xgboost import XGBClassifier
+
+SPECTRA = sizes((100, 201), (500, 1557), (5000, 1557))
+
+
+def linear_floats(points):
+    """Two classes, and the five components that the check for `unknown` needs, on one core."""
+    return os.process_cpu_count() * 2 * 7 * points
+
+
+def search_doubles(count, points):
+    """Each of 20 components in 10 folds takes two passes over the rows."""
+    return 10 * 20 * 4 * count * points
 
 
 def write_spectra(path, spectra, labels):
@@ -38,13 +53,18 @@ def spectra_rows(suffix, count, points):
     pls = PLSRegression(5, scale=False).fit(x, one_hot)
     svm = SVC(C=1e6, gamma=1e-4, max_iter=peer.MAX_SOLVER_STEPS).fit(x, labels)
     search(pls, {"n_components": [1]}).fit(x, one_hot)  # Starts the workers.
-    for key, job, repeats in [
-        ("predict_one_plsda", lambda: pls.predict(prepare(raw[:1])), 200),
-        ("predict_one_svm", lambda: svm.predict(prepare(raw[:1])), 200),
-        ("predict_all_plsda", lambda: pls.predict(prepare(raw)), 5),
-        ("plsda_search", lambda: search(pls, {"n_components": range(1, 21)}).fit(x, one_hot), 1),
+    kernel_floats = os.process_cpu_count() * 2 * svm.support_vectors_.size
+    components = search(pls, {"n_components": range(1, 21)})
+    for key, job, least in [
+        ("predict_one_plsda", lambda: pls.predict(prepare(raw[:1])), limit(floats=linear_floats(points))),
+        ("predict_one_svm", lambda: svm.predict(prepare(raw[:1])), limit(floats=kernel_floats)),
+        ("predict_all_plsda", lambda: pls.predict(prepare(raw)), limit(raw.nbytes)),
+        ("plsda_search", lambda: components.fit(x, one_hot), limit(doubles=search_doubles(count, points))),
     ]:
-        yield Row(key + suffix, ours[key], median_seconds(job, repeats))
+        yield Row(key + suffix, ours[key], median_seconds(job), least)
+    # Its 100 runs of 864 trials each pass once over the windows' means.
+    for key, time in native("genetic", f"spectra{suffix}.csv").items():
+        yield Row(key + suffix, time, None, limit(doubles=100 * 864 * 2 * count * points / 9))
     if "svm_grid" not in ours:
         return
     best = []
@@ -55,8 +75,9 @@ def spectra_rows(suffix, count, points):
         best.extend(grid.fit(np.exp(-gamma * distances), labels).best_score_ for gamma in peer.DECADES)
 
     theirs = seconds(svm_grid)
+    least = limit(doubles=count**2 * (points + 17 * 17 * 10))  # The distances, and one pass over them for each fit.
     note = f"best accuracy {ours['svm_grid_accuracy']:.1%}; the peer's {max(best):.1%}"
-    yield Row(f"svm_grid{suffix}", ours["svm_grid"], theirs, note)
+    yield Row(f"svm_grid{suffix}", ours["svm_grid"], theirs, least, note)
 
 
 def peer_stack(x, y):
@@ -95,16 +116,23 @@ def stack_rows(suffix, count):
     x = (random.normal(size=(count, 33)) + 0.5 * random.normal(size=(3, 33))[labels]) @ random.normal(size=(33, 33))
     names = [*range(400, 970, 30), *(f"shape_{letter}" for letter in "abcdefghijklmn")]
     pd.DataFrame(x, columns=names).assign(label=labels).to_csv("seeds.csv", index=False)
-    yield Row(f"stack{suffix}", native("stack", "seeds.csv")["stack"], seconds(partial(peer_stack, x, labels)))
+    ours, theirs = native("stack", "seeds.csv")["stack"], seconds(partial(peer_stack, x, labels))
+    yield Row(f"stack{suffix}", ours, theirs, limit(1000 * x.nbytes))  # One pass for each of its fits.
+
+
+def relieff_rows(suffix, count, columns):
+    """The peer would take hours for more than a few rows."""
+    x, labels = np.random.default_rng(0).random((count, columns)), np.arange(count) % 8
+    theirs = seconds(partial(ReliefF(n_neighbors=10, n_jobs=-1).fit, x, labels)) if count < 1000 else None
+    ours = native("relieff", count, columns)["relieff"]
+    yield Row(f"relieff{suffix}", ours, theirs, limit(floats=3 * count**2 / 2 * columns))
 
 
 def rows():
     warnings.simplefilter("ignore")
-    yield from spectra_rows("", 500, 1557)
-    yield from spectra_rows("_small", 100, 201)
-    yield from spectra_rows("_large", 5000, 1557)
-    yield from stack_rows("", 600)
-    yield from stack_rows("_small", 150)
-    yield from stack_rows("_large", 6000)
-    for key, time in (native("genetic", "spectra.csv") | native("relieff", 5760, 3000)).items():
-        yield Row(key, time)
+    for suffix, size in SPECTRA:
+        yield from spectra_rows(suffix, *size)
+    for suffix, count in sizes(150, 600, 6000):
+        yield from stack_rows(suffix, count)
+    for suffix, size in sizes((200, 300), (5760, 3000), (18_000, 3000)):
+        yield from relieff_rows(suffix, *size)

@@ -3,7 +3,8 @@
 import shutil
 from pathlib import Path
 
-from timing import ROOT, Row, Skipped, albedo, command_seconds, run, shared
+from interfaces import everywhere
+from timing import ROOT, Skipped, albedo, run, shared, sizes
 
 # Ours loads the networks too. The peer has them loaded, since it would ask the model hub about each.
 PEER = """
@@ -17,6 +18,7 @@ for name in peer.NETWORKS:
     peer.features(pictures, name, torch.{})
 print(time.perf_counter() - begun)
 """
+FLOATS = 2 * (4.1 + 0.39 + 4.3) * 10**9  # For one picture, from the products that the networks' makers count.
 
 
 def rows():
@@ -24,13 +26,16 @@ def rows():
     if len(networks) != 3:
         raise Skipped("run ./dev backbones first")
     albedo("backbones", *networks)
-    Path("photos/wheat").mkdir(parents=True)
-    for photo in sorted(shared("data/images/rgb/wheat-4").glob("*/*.jpg"))[::10]:
-        shutil.copy(photo, f"photos/wheat/{photo.parent.name}-{photo.name}")
-    chosen = [word for path in networks for word in ("--backbone", path.stem)]
-    ours = command_seconds("features", "photos", *chosen, "--window", 320, "--out", "features.csv", "--force")
-    plain, tuned = (
-        float(run(ROOT / "build/timm/bin/python", "-Bc", PEER.format(each), PYTHONPATH=str(ROOT / "tests/networks")))
-        for each in ("contiguous_format", "channels_last")
-    )
-    yield Row("cnn_features", ours, plain, f"with channels last it takes {tuned:.1f} s")
+    for suffix, count in sizes(2, 20, 200):
+        Path("photos/wheat").mkdir(parents=True)
+        photos = sorted(shared("data/images/rgb/wheat-4").glob("*/*.jpg"))
+        for photo in photos[:: len(photos) // count][:count]:
+            shutil.copy(photo, f"photos/wheat/{photo.parent.name}-{photo.name}")
+        plain, tuned = (
+            float(run(ROOT / "build/timm/bin/python", "-Bc", PEER.format(each), PYTHONPATH=f"{ROOT}/tests/networks"))
+            for each in ("contiguous_format", "channels_last")
+        )
+        words = "features", "photos", 320, *(path.stem for path in networks)
+        note = f"with channels last it takes {tuned:.1f} s"
+        yield from everywhere(f"cnn_features{suffix}", *words, peer=plain, note=note, floats=count * FLOATS)
+        shutil.rmtree("photos")

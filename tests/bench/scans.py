@@ -3,8 +3,9 @@
 from functools import partial
 
 import numpy as np
+from limits import limit
 from scipy import fft
-from timing import BUILD, Row, median_seconds, native, run
+from timing import BUILD, Row, median_seconds, native, run, sizes
 
 LOWEST, HIGHEST = 4000 / (2 * 15798), 10000 / (2 * 15798)
 
@@ -67,13 +68,15 @@ class Peer:
 
 
 def rows():
-    for suffix, count, points in [("", 32, 8100), ("_small", 6, 2001), ("_large", 64, 40_001)]:
+    for suffix, (count, points) in sizes((6, 2001), (32, 8100), (64, 40_001)):
         darks, whites, kernel = scans = made_scans(count, points)
         scans.tofile("scans")
         ours = native("scans", "scans", points)
         job = partial(Peer(darks, whites, int(ours["half_width"])).absorbance, kernel)
         note = f"they differ by at most {abs(job() - np.fromfile('scans.absorbance')).max():.0e}"
-        yield Row(f"absorbance{suffix}", ours["absorbance"], median_seconds(job, 5), note)
+        # A real transform of each scan, and one back to find its lag.
+        least = limit(kernel.nbytes, doubles=2 * count * 2.5 * points * np.log2(points))
+        yield Row(f"absorbance{suffix}", ours["absorbance"], median_seconds(job), least, note)
     *_, delays = run(BUILD / "bin/sorter", 100, "virtual:ftnir", 10_000).splitlines()
     median, rare = (float(word) / 1000 for word in delays.split() if word[0].isdigit() and word[-1].isdigit())
     yield Row("sorter_median", median)

@@ -13,12 +13,14 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build/release"
 SHARED = ROOT.parent / "shared"
+SIZES = ["small", "usual", "large"]
 
 
 class Row(NamedTuple):
     key: str
     ours: float
     peer: float | None = None
+    limit: float | None = None
     note: str = ""
 
 
@@ -37,17 +39,29 @@ def peer_script(name):
     return importlib.import_module(name)
 
 
-def seconds(job, repeats=1):
-    begun = time.perf_counter()
-    for _ in range(repeats):
+def sizes(small, usual, large):
+    """Those that were asked for, each after the suffix of its keys. The usual one is the papers'."""
+    chosen = os.environ["BENCH_SIZES"].split()
+    named = zip(SIZES, ("_small", "", "_large"), (small, usual, large), strict=True)
+    return [(suffix, size) for name, suffix, size in named if name in chosen]
+
+
+def seconds(job, least=0.05):
+    """The mean of as many calls as fill `least` seconds."""
+    begun, calls = time.perf_counter(), 0
+    while True:
         job()
-    return (time.perf_counter() - begun) / repeats
+        calls += 1
+        if (spent := time.perf_counter() - begun) >= least:
+            return spent / calls
 
 
-def median_seconds(job, repeats=1):
-    """Of five runs after a first one. A job of over three seconds runs once."""
-    first = seconds(job, repeats)
-    return first if first * repeats > 3 else statistics.median(seconds(job, repeats) for _ in range(5))
+def median_seconds(job):
+    """As in timing.hpp."""
+    begun, times = time.perf_counter(), []
+    while len(times) < 6 and time.perf_counter() - begun < 2:
+        times.append(seconds(job))
+    return statistics.median(times[1:] or times)
 
 
 def sync(path):
@@ -69,7 +83,3 @@ def native(job, *words):
 
 def albedo(*words):
     return run(BUILD / "bin/albedo", *words)
-
-
-def command_seconds(*words):
-    return median_seconds(lambda: albedo(*words))

@@ -34,9 +34,9 @@ Results time_prediction(const Table& table, const std::string& path) {
     const Model pls = trained("{ use = 'pls-da', components = 5 }");
     const Model svm = trained("{ use = 'svm', cost = 1e6, gamma = 1e-4 }");
     const std::vector<double> one = table.spectrum(0);
-    return {{"predict_one_plsda", median_seconds([&] { pls.predict_one(one); }, 500)},
-            {"predict_one_svm", median_seconds([&] { svm.predict_one(one); }, 500)},
-            {"predict_all_plsda", median_seconds([&] { pls.predict(table); }, 20)}};
+    return {{"predict_one_plsda", median_seconds([&] { pls.predict_one(one); })},
+            {"predict_one_svm", median_seconds([&] { svm.predict_one(one); })},
+            {"predict_all_plsda", median_seconds([&] { pls.predict(table); })}};
 }
 
 }  // namespace

@@ -20,11 +20,9 @@ Results scans(Words words) {
         average_white(format, average_dark(format, third(0)), third(1), {}));
     const calibration::Scans kernel = third(2);
     std::vector<double> absorbance;
-    const double time = median_seconds(
-        [&] {
-            absorbance = convert_values(correct(kernel).values, Quantity::reflectance, Quantity::absorbance);
-        },
-        20);
+    const double time = median_seconds([&] {
+        absorbance = convert_values(correct(kernel).values, Quantity::reflectance, Quantity::absorbance);
+    });
     write_file(words[0] + ".absorbance",
                {reinterpret_cast<const char*>(absorbance.data()), absorbance.size() * sizeof(double)}, true);
     return {{"absorbance", time}, {"half_width", correct.references().transform.apodisation.half_width}};

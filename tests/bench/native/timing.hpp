@@ -7,18 +7,27 @@
 
 namespace albedo {
 
-template <class Job>
-double seconds(Job job, int repeats = 1) {
-    const auto start = std::chrono::steady_clock::now();
-    for (int repeat = 0; repeat < repeats; ++repeat) job();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / repeats;
+inline double seconds_since(std::chrono::steady_clock::time_point start) {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+/// The mean of as many calls as fill 50 ms.
 template <class Job>
-double median_seconds(Job job, int repeats = 1) {
-    job();
-    std::vector<double> times(5);
-    for (double& time : times) time = seconds(job, repeats);
+double seconds(const Job& job) {
+    const auto start = std::chrono::steady_clock::now();
+    for (int calls = 1; true; ++calls) {
+        job();
+        if (const double spent = seconds_since(start); spent >= 0.05) return spent / calls;
+    }
+}
+
+/// Of six rounds, or those that begin within two seconds. The first counts only if it is alone.
+template <class Job>
+double median_seconds(const Job& job) {
+    const auto start = std::chrono::steady_clock::now();
+    std::vector<double> times;
+    while (times.size() < 6 && seconds_since(start) < 2) times.push_back(seconds(job));
+    if (times.size() > 1) times.erase(times.begin());
     return median(times);
 }
 

@@ -96,7 +96,7 @@ Results tray(Words words) {
                                      std::stod(words[3]), std::stod(words[4])}));
     const Capture found = capture.within({});
     return {{"cube", median_seconds([&] { capture.cube(); })},
-            {"seed_table", median_seconds([&] { capture.within({}); }, 5)},
+            {"seed_table", median_seconds([&] { capture.within({}); })},
             {"seeds", found.seeds().size() + found.info().edge_objects}};
 }
 
