@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <cstdlib>
 #include <exception>
-#include <latch>
 #include <memory>
 #include <mutex>
 #include <thread>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
@@ -28,14 +29,29 @@ std::size_t thread_count() {
                        : std::max(1U, std::thread::hardware_concurrency());
 }
 
+class Loop;
+thread_local Loop* running = nullptr;
+
 /// Helpers may start after the loop is over, so they share it and touch `job` only with an index in hand.
 class Loop {
 public:
     Loop(std::size_t count, const std::function<void(std::size_t)>& job)
-        : count_(count), job_(job), unfinished_(static_cast<std::ptrdiff_t>(count)), failed_at_(count) {}
+        : count_(count), job_(job), unfinished_(count), failed_at_(count) {}
+
+    /// To the threads that wait for the loops around this one, and would otherwise be idle.
+    static void offer(const std::shared_ptr<Loop>& loop) {
+        for (Loop* outer = loop->outer_; outer != nullptr; outer = outer->outer_) {
+            const std::lock_guard lock(outer->mutex_);
+            std::erase_if(outer->inner_, [](const auto& each) { return each->next_ >= each->count_; });
+            outer->inner_.push_back(loop);
+            outer->changed_.notify_one();
+        }
+    }
 
     void work() {
-        for (std::size_t index = next_++; index < count_; index = next_++) {
+        Loop* const before = std::exchange(running, this);
+        std::size_t done = 0;
+        for (std::size_t index = next_++; index < count_; index = next_++, ++done) {
             try {
                 if (index < failed_at_) job_(index);
             } catch (...) {
@@ -45,13 +61,22 @@ public:
                     failure_ = std::current_exception();
                 }
             }
-            unfinished_.count_down();
         }
+        running = before;
+        const std::lock_guard lock(mutex_);
+        unfinished_ -= done;
+        changed_.notify_one();
     }
 
     void finish() {
-        // GCC's wait() may see the count inside its library, which ThreadSanitizer cannot follow.
-        while (!unfinished_.try_wait()) unfinished_.wait();
+        std::unique_lock lock(mutex_);
+        while (unfinished_ > 0) {
+            changed_.wait(lock, [&] { return unfinished_ == 0 || !inner_.empty(); });
+            const std::vector inner = std::exchange(inner_, {});
+            lock.unlock();
+            for (const auto& loop : inner) loop->work();
+            lock.lock();
+        }
         // Taken out, so that a late helper, which frees the loop, does not free the exception too.
         if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
     }
@@ -59,9 +84,12 @@ public:
 private:
     std::size_t count_;
     const std::function<void(std::size_t)>& job_;
+    Loop* outer_ = running;
     std::atomic<std::size_t> next_ = 0;
-    std::latch unfinished_;
     std::mutex mutex_;
+    std::condition_variable changed_;
+    std::size_t unfinished_;
+    std::vector<std::shared_ptr<Loop>> inner_;
     std::atomic<std::size_t> failed_at_;
     std::exception_ptr failure_;
 };
@@ -90,6 +118,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& job
     const auto loop = std::make_shared<Loop>(count, job);
     for (std::size_t helper = 1; helper < std::min(threads, count); ++helper)
         boost::asio::post(pool, [loop] { loop->work(); });
+    if (count > 1) Loop::offer(loop);
     loop->work();
     loop->finish();
 }

@@ -53,10 +53,36 @@ HWY_INLINE void generate(std::span<double> out, Value value) {
 }  // namespace
 
 void multiply_rows(Values matrix, Values in, std::span<double> out) {
-    for (std::size_t row = 0; row < out.size(); ++row) {
-        const double* weights = &matrix[row * in.size()];
-        out[row] = accumulate(in.size(), [&](auto tag, std::size_t i, auto total) HWY_ATTR {
-            return hn::MulAdd(hn::LoadU(tag, weights + i), hn::LoadU(tag, &in[i]), total);
+    const Doubles tag;
+    const std::size_t lanes = hn::Lanes(tag);
+    const std::size_t size = in.size();
+    std::size_t row = 0;
+    // Four rows share each load of the input. The last vector overlaps the one before, and those lanes are 0.
+    for (; size >= lanes && row + 4 <= out.size(); row += 4) {
+        const double* weights = &matrix[row * size];
+        auto a = hn::Zero(tag);
+        auto b = a;
+        auto c = a;
+        auto d = a;
+        const auto add = [&](std::size_t i, auto values) HWY_ATTR {
+            a = hn::MulAdd(hn::LoadU(tag, weights + i), values, a);
+            b = hn::MulAdd(hn::LoadU(tag, weights + size + i), values, b);
+            c = hn::MulAdd(hn::LoadU(tag, weights + 2 * size + i), values, c);
+            d = hn::MulAdd(hn::LoadU(tag, weights + 3 * size + i), values, d);
+        };
+        std::size_t i = 0;
+        for (; i + lanes < size; i += lanes) add(i, hn::LoadU(tag, &in[i]));
+        add(size - lanes,
+            hn::IfThenZeroElse(hn::FirstN(tag, i + lanes - size), hn::LoadU(tag, &in[size - lanes])));
+        out[row] = hn::GetLane(hn::SumOfLanes(tag, a));
+        out[row + 1] = hn::GetLane(hn::SumOfLanes(tag, b));
+        out[row + 2] = hn::GetLane(hn::SumOfLanes(tag, c));
+        out[row + 3] = hn::GetLane(hn::SumOfLanes(tag, d));
+    }
+    for (; row < out.size(); ++row) {
+        const double* weights = &matrix[row * size];
+        out[row] = accumulate(size, [&](auto each, std::size_t i, auto total) HWY_ATTR {
+            return hn::MulAdd(hn::LoadU(each, weights + i), hn::LoadU(each, &in[i]), total);
         });
     }
 }

@@ -34,14 +34,31 @@ Graph shift(const Row& by) {
 /// Each point of `own` from a window of `other`, both centred, by ridge regression.
 Graph fit_windows(const Matrix& own, const Matrix& other, double pull) {
     const Index window = std::min(widest_window, own.cols());
+    const Index points = own.cols();
+    // Windows overlap, so each product of two nearby points is summed once. A row is a step between them.
+    Matrix alike = Matrix::Zero(window, points);
+    Matrix wanted = Matrix::Zero(2 * window - 1, points);
+    const Matrix change = own - other;
+    for (Index row = 0; row < own.rows(); ++row)
+        for (Index step = 0; step < window; ++step) {
+            const Index count = points - step;
+            const auto before = other.row(row).head(count);
+            const auto after = other.row(row).tail(count);
+            alike.row(step).head(count) += before.cwiseProduct(after);
+            wanted.row(window - 1 + step).head(count) += change.row(row).head(count).cwiseProduct(after);
+            if (step > 0)
+                wanted.row(window - 1 - step).tail(count) += change.row(row).tail(count).cwiseProduct(before);
+        }
+
+    using Square = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, 0, widest_window, widest_window>;
+    using Taps = Eigen::Matrix<double, Eigen::Dynamic, 1, 0, widest_window>;
     schema::ResampleT filter;
-    for (Index point = 0; point < own.cols(); ++point) {
-        const Index first = std::clamp<Index>(point - window / 2, 0, own.cols() - window);
-        const auto part = other.middleCols(first, window);
-        Eigen::MatrixXd product = part.transpose().lazyProduct(part);
+    for (Index point = 0; point < points; ++point) {
+        const Index first = std::clamp<Index>(point - window / 2, 0, points - window);
+        Square product = Square::NullaryExpr(
+            window, window, [&](Index a, Index b) { return alike(std::abs(a - b), first + std::min(a, b)); });
         product.diagonal().array() += pull * product.trace();
-        Eigen::VectorXd weights =
-            product.ldlt().solve(part.transpose().lazyProduct(own.col(point) - other.col(point)));
+        Taps weights = product.ldlt().solve(wanted.col(point).segment(window - 1 + first - point, window));
         weights(point - first) += 1;
         for (Index tap = 0; tap < window; ++tap) {
             filter.sources.push_back(static_cast<std::uint32_t>(first + tap));

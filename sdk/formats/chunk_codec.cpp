@@ -1,10 +1,11 @@
 #include "formats/chunk_codec.hpp"
 
 #include <memory>
-#include <stdexcept>
 #include <type_traits>
 
 #include <isa-l/igzip_lib.h>
+
+#include "formats/gzip.hpp"
 
 namespace albedo::formats {
 namespace {
@@ -41,27 +42,11 @@ void unshuffle(const std::uint8_t* __restrict from, std::size_t count, Size size
 std::vector<std::uint8_t> pack_chunk(std::span<const std::byte> values, std::size_t value_size,
                                      std::size_t chunk_size) {
     thread_local std::vector<std::uint8_t> shuffled;
-    thread_local std::vector<std::uint8_t> packed;
-    thread_local std::vector<std::uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
     shuffled.assign(chunk_size, 0);
-    packed.resize(chunk_size + chunk_size / 100 + 1024);
     with_constant(value_size, [&](auto size) {
         shuffle(values.data(), values.size() / size, size, chunk_size / size, shuffled.data());
     });
-
-    const auto stream = std::make_unique<isal_zstream>();
-    isal_deflate_stateless_init(stream.get());
-    stream->gzip_flag = IGZIP_ZLIB;
-    stream->level = 1;
-    stream->level_buf = workspace.data();
-    stream->level_buf_size = workspace.size();
-    stream->end_of_stream = 1;
-    stream->next_in = shuffled.data();
-    stream->avail_in = shuffled.size();
-    stream->next_out = packed.data();
-    stream->avail_out = packed.size();
-    if (isal_deflate_stateless(stream.get()) != COMP_OK) throw std::logic_error("deflate outgrew its bound");
-    return {packed.data(), stream->next_out};
+    return deflated(shuffled);
 }
 
 bool unpack_chunk(std::span<std::uint8_t> packed, std::size_t value_size, std::size_t chunk_size,

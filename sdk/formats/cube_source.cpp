@@ -1,7 +1,6 @@
 #include "formats/cube_source.hpp"
 
 #include <cmath>
-#include <limits>
 #include <numeric>
 
 #include "core/cube_memory.hpp"
@@ -12,19 +11,14 @@ namespace {
 
 constexpr std::size_t piece_values = std::size_t{1} << 22;
 
-/// Of the finite values, and at least 0. Those compare as their bits do, which vectorises.
-float highest_of(const Piece& piece, std::span<const float> values) {
-    std::vector<std::int32_t> tops(piece.bands);
-    parallel_for(piece.bands, [&](std::size_t band) {
-        constexpr auto infinite = std::bit_cast<std::int32_t>(std::numeric_limits<float>::infinity());
-        std::int32_t top = 0;
-        for (const float value : piece.band(values, band)) {
-            const auto bits = std::bit_cast<std::int32_t>(value);
-            top = std::max(top, bits & -static_cast<std::int32_t>(bits < infinite));
-        }
-        tops[band] = top;
-    });
-    return std::bit_cast<float>(std::ranges::max(tops));
+/// Returns the highest value, if the saturation is still to be found.
+float fill_for_highest(const CubeSource& cube, Piece piece, std::span<float> values) {
+    Highest highest;
+    if (cube.highest_count > 0) piece.highest = &highest;
+    cube.fill(piece, values);
+    if (piece.highest && highest.shown() != values.size())
+        parallel_for(piece.bands, [&](std::size_t band) { highest.show(piece.band(values, band)); });
+    return highest.value();
 }
 
 /// Files do not give the sensor's depth, but counts whose highest is just that of a usual one were clipped.
@@ -80,8 +74,7 @@ CubeInfo CubeSource::each_piece(const Visit& visit, std::size_t lines_at_once) c
     float highest = 0;
     for (const Piece& piece : all) {
         const std::span values(buffer.get(), piece.size());
-        fill(piece, values);
-        if (highest_count > 0) highest = std::max(highest, highest_of(piece, values));
+        highest = std::max(highest, fill_for_highest(*this, piece, values));
         visit(piece, values);
     }
     return with_saturation(*this, highest);
@@ -101,8 +94,7 @@ Cube CubeSource::load() const {
              static_cast<double>(all.size()) * sizeof(float) / 1e9);
     const auto buffer = cube_memory(info);
     const std::span values(buffer.get(), all.size());
-    fill(all, values);
-    return {with_saturation(*this, highest_count > 0 ? highest_of(all, values) : 0), buffer};
+    return {with_saturation(*this, fill_for_highest(*this, all, values)), buffer};
 }
 
 CubeSource CubeSource::by_bands() const {

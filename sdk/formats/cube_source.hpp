@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "formats/about.hpp"
 #include "formats/bytes.hpp"
+#include "formats/highest.hpp"
 
 namespace albedo::formats {
 
@@ -19,8 +20,15 @@ struct Piece {
     std::size_t lines = 0;
     std::size_t width = 0;
 
+    /// A reader that shows it every value, while that is in the cache, spares a second pass.
+    Highest* highest = nullptr;
+
     std::size_t pixels() const { return lines * width; }
     std::size_t size() const { return bands * pixels(); }
+
+    void show(std::span<const float> values) const {
+        if (highest) highest->show(values);
+    }
 
     /// `index` counts within the piece.
     template <class Value>

@@ -120,8 +120,14 @@ struct Values {
             const std::size_t start = index % per_band * stretch;
             const auto to = piece.band(values, index / per_band)
                                 .subspan(start, std::min(stretch, piece.pixels() - start));
-            to_floats(fetch(band * piece.pixels() + start, to.size()), type, 1, to);
+            const std::size_t first = band * piece.pixels() + start;
+            if (type == SampleType{SampleType::real, sizeof(float), std::endian::native})
+                file.read_at(offset + first * type.size,
+                             {reinterpret_cast<char*>(to.data()), to.size_bytes()});
+            else
+                to_floats(fetch(first, to.size()), type, 1, to);
             scaling.apply(band, to);
+            piece.show(to);
         });
     }
 
@@ -134,6 +140,7 @@ struct Values {
                 to_floats(from + band * (by_pixel ? 1 : piece.width) * type.size, type,
                           by_pixel ? piece.bands : 1, to);
                 scaling.apply(band, to);
+                piece.show(to);
             }
         });
     }

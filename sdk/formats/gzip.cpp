@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <memory>
 #include <new>
+#include <stdexcept>
 #include <string>
 
+#include <isa-l/igzip_lib.h>
 #include <zlib.h>
 
 #include "core/fail.hpp"
@@ -40,6 +42,25 @@ void gunzip(std::size_t size, const std::function<void(std::size_t, std::span<ch
         most -= count;
         take({unpacked.data(), count});
     }
+}
+
+std::vector<std::uint8_t> deflated(std::span<const std::uint8_t> bytes) {
+    thread_local std::vector<std::uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
+    const std::size_t bound = bytes.size() + bytes.size() / 100 + 1024;
+    const auto packed = std::make_unique_for_overwrite<std::uint8_t[]>(bound);  // NOLINT(*-avoid-c-arrays)
+    const auto stream = std::make_unique<isal_zstream>();
+    isal_deflate_stateless_init(stream.get());
+    stream->gzip_flag = IGZIP_ZLIB;
+    stream->level = 1;
+    stream->level_buf = workspace.data();
+    stream->level_buf_size = workspace.size();
+    stream->end_of_stream = 1;
+    stream->next_in = const_cast<std::uint8_t*>(bytes.data());  // NOLINT(*-const-cast): it only reads
+    stream->avail_in = bytes.size();
+    stream->next_out = packed.get();
+    stream->avail_out = bound;
+    if (isal_deflate_stateless(stream.get()) != COMP_OK) throw std::logic_error("deflate outgrew its bound");
+    return {packed.get(), stream->next_out};
 }
 
 }  // namespace albedo::formats

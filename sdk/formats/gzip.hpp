@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace albedo::formats {
 
@@ -10,5 +12,8 @@ namespace albedo::formats {
 /// Throws if it is damaged, or gives more than `most` bytes.
 void gunzip(std::size_t size, const std::function<void(std::size_t, std::span<char>)>& read, std::size_t most,
             const std::function<void(std::string_view)>& take);
+
+/// A zlib stream, made for speed, of under 4 GB.
+std::vector<std::uint8_t> deflated(std::span<const std::uint8_t> bytes);
 
 }  // namespace albedo::formats

@@ -106,9 +106,12 @@ CubeSource photo(std::string_view bytes, const Piece& all, SampleType type, doub
                         Reader(bytes).read_into(samples.get());
                         parallel_for(all.lines, [&](std::size_t line) {
                             const char* row = samples.get() + line * all.width * all.bands * type.size;
-                            for (std::size_t index = 0; index < piece.bands; ++index)
-                                to_floats(row + (piece.first_band + index) * type.size, type, all.bands,
-                                          piece.band(values, index).subspan(line * all.width, all.width));
+                            for (std::size_t index = 0; index < piece.bands; ++index) {
+                                const auto to =
+                                    piece.band(values, index).subspan(line * all.width, all.width);
+                                to_floats(row + (piece.first_band + index) * type.size, type, all.bands, to);
+                                piece.show(to);
+                            }
                         });
                     }};
     cube.stored_as(type);

@@ -3,12 +3,15 @@
 
 #include <cerrno>
 #include <cmath>
+#include <functional>
 #include <memory>
+#include <mutex>
 #include <system_error>
 
 #include <dlfcn.h>
 #include <tiffio.h>
 
+#include "core/parallel.hpp"
 #include "formats/envi_header.hpp"
 #include "formats/limits.hpp"
 #include "formats/photos.hpp"
@@ -154,6 +157,49 @@ void read_bands(TIFF* file, std::size_t first, std::span<float> values) {
     }
 }
 
+/// libtiff keeps one current page, so each thread reads through a handle of its own. They are kept, since a
+/// new one first walks past every page.
+class PageReader {
+public:
+    PageReader(Path path, std::shared_ptr<TIFF> file, const Page& page, std::vector<std::uint64_t> places)
+        : path_(std::move(path)), page_(page), places_(std::move(places)), idle_{std::move(file)} {}
+
+    void read(const Piece& piece, std::span<float> values) {
+        const std::size_t end = piece.first_band + piece.bands;
+        const std::size_t first_page = piece.first_band / page_.bands;
+        parallel_for((end - 1) / page_.bands + 1 - first_page, [&](std::size_t index) {
+            const std::size_t number = first_page + index;
+            const std::shared_ptr<TIFF> file = take_handle();
+            if (!file || TIFF_FUNCTION(TIFFSetSubDirectory)(file.get(), places_[number]) == 0 ||
+                Page(file.get()) != page_)
+                fail(ErrorCode::format, "page {} is damaged, or changed while it was read", number + 1);
+            const std::size_t band = std::max(number * page_.bands, piece.first_band);
+            const auto to =
+                values.subspan((band - piece.first_band) * piece.pixels(),
+                               (std::min((number + 1) * page_.bands, end) - band) * piece.pixels());
+            read_bands(file.get(), band % page_.bands, to);
+            piece.show(to);
+            const std::lock_guard lock(mutex_);
+            idle_.push_back(file);
+        });
+    }
+
+private:
+    std::shared_ptr<TIFF> take_handle() {
+        const std::lock_guard lock(mutex_);
+        if (idle_.empty()) return open(path_, "rm");
+        std::shared_ptr<TIFF> file = std::move(idle_.back());
+        idle_.pop_back();
+        return file;
+    }
+
+    Path path_;
+    Page page_;
+    std::vector<std::uint64_t> places_;
+    std::mutex mutex_;
+    std::vector<std::shared_ptr<TIFF>> idle_;
+};
+
 /// Where each page lies that is no thumbnail and no mask.
 std::vector<std::uint64_t> find_pages(TIFF* file, const Page& first, std::size_t file_size) {
     std::vector<std::uint64_t> pages;
@@ -205,19 +251,11 @@ CubeSource open_tiff(const Path& path) {
     const char* text = field<const char*>(file.get(), TIFFTAG_IMAGEDESCRIPTION);
     const std::string description = with_replacements(text ? text : "");
     const std::vector<std::uint64_t> pages = find_pages(file.get(), page, InputFile(path).size());
-    CubeSource cube{CubeInfo{static_cast<int>(page.width), static_cast<int>(page.height),
-                             numbered_bands(page.bands * pages.size()),
-                             page.type.kind == SampleType::real ? Quantity::unstated : Quantity::counts},
-                    [=](const Piece& piece, std::span<float> values) {
-                        for (std::size_t done = 0, count = 0; done < piece.bands; done += count) {
-                            const std::size_t band = piece.first_band + done;
-                            count = std::min(page.bands - band % page.bands, piece.bands - done);
-                            if (TIFF_FUNCTION(TIFFSetSubDirectory)(file.get(), pages[band / page.bands]) == 0)
-                                fail(ErrorCode::format, "page {} is damaged", band / page.bands + 1);
-                            read_bands(file.get(), band % page.bands,
-                                       values.subspan(done * piece.pixels(), count * piece.pixels()));
-                        }
-                    }};
+    CubeSource cube{
+        CubeInfo{static_cast<int>(page.width), static_cast<int>(page.height),
+                 numbered_bands(page.bands * pages.size()),
+                 page.type.kind == SampleType::real ? Quantity::unstated : Quantity::counts},
+        std::bind_front(&PageReader::read, std::make_shared<PageReader>(path, file, page, pages))};
     read_description(description, pages.size(), cube.info);
     cube.stored_as(page.meaning == PHOTOMETRIC_PALETTE ? SampleType() : page.type);
     if (!description.empty()) cube.about.parameters["description"] = description;

@@ -158,18 +158,23 @@ Picture Observer::picture(Region region, bool mark_invalid) const {
     const bool linear = !image_.is_photo();
     const double gain = exposure();
     Picture picture{region.width, region.height, std::vector<std::uint8_t>(3 * region.pixels())};
-    const std::vector<Region> pieces = strips(region, 32);
+    const std::vector<Region> pieces = strips(region, 4);
     parallel_for(pieces.size(), [&](std::size_t index) {
-        std::vector<cv::Vec3f> light(pieces[index].pixels());
+        const std::size_t pixels = pieces[index].pixels();
+        cv::Mat1f values(1, static_cast<int>(pixels));
+        cv::Mat1f light(3, values.cols, 0.0F);
         for (std::size_t band = 0; band < weights_.size(); ++band) {
             if (weights_[band] == Triple{}) continue;
-            const cv::Vec3f weight = cv::Vec3d(weights_[band].data()) * gain;
-            for (std::size_t i = 0; const float value : image_.read(band, pieces[index]))
-                light[i++] += weight * value;
+            image_.fill(band, pieces[index], {values[0], pixels});
+            for (int channel = 0; const double weight : weights_[band]) {
+                cv::Mat1f plane = light.row(channel++);
+                cv::scaleAdd(values, weight * gain, plane, plane);
+            }
         }
         std::uint8_t* out =
             &picture.rgb[3 * static_cast<std::size_t>(pieces[index].y - region.y) * region.width];
-        for (cv::Vec3f pixel : light) {
+        for (int i = 0; i < light.cols; ++i) {
+            cv::Vec3f pixel(light(0, i), light(1, i), light(2, i));
             if (std::isnan(pixel.dot(pixel))) pixel = mark_invalid ? cv::Vec3f(1, 0, 1) : cv::Vec3f();
             for (const float value : pixel.val) {
                 const float share = std::clamp(value, 0.0F, 1.0F);

@@ -106,11 +106,13 @@ Picture draw_class_map(const Cube& classes, const std::vector<std::string>& name
     std::vector<Entry*> by_index(names.size());
     std::ranges::transform(names, by_index.begin(), [&](const std::string& name) { return &legend[name]; });
     choose_colours(legend);
+    std::vector<cv::Vec3b> colours(names.size());
+    std::ranges::transform(by_index, colours.begin(),
+                           [](const Entry* entry) { return cv::Vec3d(entry->colour.val); });
     cv::Mat3b view(classes.info().height, classes.info().width);
     std::ranges::transform(classes.values(), view[0], [&](float index) {
-        Entry& entry = *by_index.at(static_cast<std::size_t>(index));
-        ++entry.count;
-        return cv::Vec3b(cv::Vec3d(entry.colour.val));
+        ++by_index.at(static_cast<std::size_t>(index))->count;
+        return colours[static_cast<std::size_t>(index)];
     });
     return with_legend(view, {legend.begin(), legend.end()}, "pixels");
 }

@@ -1,6 +1,7 @@
 #include "albedo/reflectance.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "calibration/correction.hpp"
@@ -93,10 +94,10 @@ CubeSource corrected(const CubeSource& sample, const CubeSource& white, const Cu
     const CubeInfo info = raw.settled_info();
     const auto fill = [raw, saturation = info.saturation, whites = reader_of(white, options.references),
                        darks = reader_of(dark, options.references),
-                       plates = plate_reflectance(options.certificates, info.axis),
+                       plates = plate_reflectance(options.certificates, info.axis), pool = BufferPool(1),
                        mostly_valid = std::make_shared<std::vector<char>>(info.axis.size())](
                           const Piece& piece, std::span<float> values) {
-        const auto buffer = BufferPool(0).take<float>(values.size());
+        const auto buffer = pool.take<float>(values.size());
         const std::span counts(buffer.get(), values.size());
         raw.fill(piece, counts);
         auto bright = whites(piece);
@@ -146,7 +147,10 @@ ReflectanceSummary write_reflectance(const std::string& raw, const std::string& 
     source.fill = [&summary, fill = source.fill](const Piece& piece, std::span<float> values) {
         fill(piece, values);
         summary.values += values.size();
-        summary.invalid += count_nan(values);
+        std::atomic<std::size_t> invalid = 0;
+        parallel_for(piece.bands,
+                     [&](std::size_t index) { invalid += count_nan(piece.band(values, index)); });
+        summary.invalid += invalid;
     };
     formats::write(source, out, overwrite);
     return summary;

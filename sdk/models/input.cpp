@@ -63,8 +63,10 @@ void ModelInput::compare_conditions(const predict::schema::Input& input, const P
     }
 }
 
-std::vector<double> ModelInput::row(std::size_t index) const {
-    std::vector<double> values;
+std::span<const double> ModelInput::row(std::size_t index) const {
+    if (!resampler_ && !converts_ && features_.empty()) return table_.row(index);
+    thread_local std::vector<double> values;
+    values.clear();
     if (resampler_)
         values = (*resampler_)(table_.row(index));
     else if (info_.axis.size() > 0)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,7 +19,8 @@ public:
     ModelInput(const predict::schema::Input& input, const ModelInfo& info, const Table& table,
                const PredictOptions& options);
 
-    std::vector<double> row(std::size_t index) const;
+    /// Lasts until this thread asks for another.
+    std::span<const double> row(std::size_t index) const;
 
     std::vector<std::string> warnings;
 

@@ -24,15 +24,6 @@ predict::Predictor open_predictor(std::string_view file) {
     fail(ErrorCode::format, "{}", albedo_model_message(std::get<predict::Problem>(opened)));
 }
 
-/// Its spans last until this thread's next prediction.
-predict::Outcome run(const predict::Predictor& predictor, const std::vector<double>& values) {
-    if (values.size() != predictor.input_size())
-        fail(ErrorCode::mismatch, "the model needs {} values, not {}", predictor.input_size(), values.size());
-    thread_local std::vector<double> scratch;
-    scratch.resize(predictor.scratch_size());
-    return predictor.predict(values, scratch);
-}
-
 std::vector<std::string> ids_of(const Table& table) {
     if (table.has_column(columns::id)) return table.column(columns::id).cells;
     for (const Column& column : table.columns)
@@ -46,6 +37,28 @@ std::vector<std::string> ids_of(const Table& table) {
 
 Model::Impl::Impl(std::string bytes)
     : file(std::move(bytes)), predictor(open_predictor(file)), info(info_of(predictor.model())) {}
+
+predict::Outcome Model::Impl::run(predict::Values values) const {
+    if (values.size() != predictor.input_size())
+        fail(ErrorCode::mismatch, "the model needs {} values, not {}", predictor.input_size(), values.size());
+    thread_local std::vector<double> scratch;
+    scratch.resize(predictor.scratch_size());
+    return predictor.predict(values, scratch);
+}
+
+Prediction Model::Impl::prediction(predict::Values values) const {
+    const predict::Outcome outcome = run(values);
+    if (outcome.verdict == predict::Verdict::invalid) return {.label = "invalid", .value = not_a_number};
+    if (info.classes.empty())
+        return {.label = outcome.verdict == predict::Verdict::known ? "" : "unknown", .value = outcome.value};
+    const std::string& best = info.classes[outcome.best];
+    return {outcome.verdict == predict::Verdict::known ? best : "unknown",
+            best,
+            outcome.confidence,
+            not_a_number,
+            std::vector(outcome.probabilities.begin(), outcome.probabilities.end()),
+            std::vector(outcome.scores.begin(), outcome.scores.end())};
+}
 
 Model::Model(std::string file) : impl_(std::make_shared<const Impl>(std::move(file))) {}
 
@@ -96,17 +109,7 @@ const ModelInfo& Model::info() const {
 }
 
 Prediction Model::predict_one(const std::vector<double>& values) const {
-    const predict::Outcome outcome = run(impl().predictor, values);
-    if (outcome.verdict == predict::Verdict::invalid) return {.label = "invalid", .value = not_a_number};
-    if (info().classes.empty())
-        return {.label = outcome.verdict == predict::Verdict::known ? "" : "unknown", .value = outcome.value};
-    const std::string& best = info().classes[outcome.best];
-    return {outcome.verdict == predict::Verdict::known ? best : "unknown",
-            best,
-            outcome.confidence,
-            not_a_number,
-            std::vector(outcome.probabilities.begin(), outcome.probabilities.end()),
-            std::vector(outcome.scores.begin(), outcome.scores.end())};
+    return impl().prediction(values);
 }
 
 Table Model::preprocess(const Table& table, const PredictOptions& options) const {
@@ -116,8 +119,7 @@ Table Model::preprocess(const Table& table, const PredictOptions& options) const
     while (result.axis.size() < impl().predictor.prepared_size())
         result.axis.values.push_back(static_cast<double>(result.axis.size()));
     for (std::size_t row = 0; row < table.rows(); ++row) {
-        const std::vector<double> values = input.row(row);
-        std::ranges::copy(run(impl().predictor, values).prepared, std::back_inserter(result.spectra));
+        std::ranges::copy(impl().run(input.row(row)).prepared, std::back_inserter(result.spectra));
         result.spectra.resize((row + 1) * result.axis.size(), not_a_number);
     }
     return result;
@@ -130,7 +132,7 @@ Predictions Model::predict(const Table& table, const PredictOptions& options) co
     Predictions result{ids_of(table), std::vector<Prediction>(rows), input.warnings, info().classes.empty()};
     parallel_for((rows + block - 1) / block, [&](std::size_t index) {
         for (std::size_t row = index * block; row < std::min(rows, (index + 1) * block); ++row)
-            result.rows[row] = predict_one(input.row(row));
+            result.rows[row] = impl().prediction(input.row(row));
     });
     return result;
 }

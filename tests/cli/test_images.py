@@ -72,6 +72,14 @@ def test_areas_and_crops_of_a_photo(albedo):
     assert albedo("picture", "mixed.png", "--out", "picture.png")["true_colour"]
 
 
+def test_a_large_picture_of_a_photo_has_its_pixels(albedo):
+    pixels = np.random.default_rng(1).integers(0, 256, (701, 903, 3))
+    write_png("noise.png", pixels)
+    albedo("picture", "noise.png", "--out", "picture.png")
+    albedo("convert", "picture.png", "picture.hdr")
+    assert (np.fromfile("picture.img", "<f4").reshape(3, 701, 903) == pixels.transpose(2, 0, 1)).all()
+
+
 def test_painted_pixels_give_a_class_map(albedo):
     random = np.random.default_rng(1)
     cube, mask = random.normal(100, 4, (100, 120, 3)), np.zeros((100, 120, 3))
@@ -83,6 +91,8 @@ def test_painted_pixels_give_a_class_map(albedo):
     painted = ("pixels", "cube.png", "--mask", "mask.png", "--out", "pixels.csv")
     assert "blue, green" in albedo.error(*painted, "--class", "fat=red")
     assert albedo(*painted, "--class", "fat=green", "--class", "meat=#0000FF")["labels"] == {"fat": 480, "meat": 480}
+    for row in rows_of("pixels.csv"):
+        assert [float(row[band]) for band in "123"] == pytest.approx(cube[int(row["y"]), int(row["x"])], abs=1)
     albedo("train", "pixels.csv", "--recipe", "lda", "--out", "model")
     result = albedo("map", "model", "cube.png", "--out", "map.hdr")
     assert result["classes"] == ["fat", "meat", "unknown", "invalid"]

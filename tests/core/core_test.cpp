@@ -1,5 +1,6 @@
 #include <atomic>
 #include <cmath>
+#include <thread>
 
 #include "core/address.hpp"
 #include "core/buffer_pool.hpp"
@@ -73,6 +74,26 @@ TEST_CASE("nested parallel loops run each job once, and pass on a failure") {
         if (i >= 7) throw Error(ErrorCode::device, std::to_string(i));
     };
     CHECK(failure(ErrorCode::device, [&] { parallel_for(50, throwing); }) == "7");
+}
+
+TEST_CASE("a thread that waits for a loop helps with the loops within it") {
+    if (std::thread::hardware_concurrency() < 2) return;
+    const auto caller = std::this_thread::get_id();
+    const auto await = [](const std::atomic<bool>& flag) {
+        for (int wait = 0; wait < 10'000 && !flag; ++wait)
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    };
+    std::atomic<bool> nested = false;
+    std::atomic<bool> helped = false;
+    parallel_for(2, [&](std::size_t /*outer*/) {
+        if (std::this_thread::get_id() == caller) return await(nested);
+        if (nested.exchange(true)) return;
+        parallel_for(std::thread::hardware_concurrency(), [&](std::size_t /*inner*/) {
+            if (std::this_thread::get_id() == caller) helped = true;
+            await(helped);
+        });
+    });
+    CHECK(helped);
 }
 
 TEST_CASE("a pool reuses a buffer only after its release") {

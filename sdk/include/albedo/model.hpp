@@ -163,10 +163,13 @@ public:
     /// them.
     Transfer transfer(const Table& own, const Table& other, const TransferOptions& options = {}) const;
 
-private:
+#ifndef SWIG
     struct Impl;
-    explicit Model(std::string file);
     const Impl& impl() const;
+#endif
+
+private:
+    explicit Model(std::string file);
 
     std::shared_ptr<const Impl> impl_;
 };

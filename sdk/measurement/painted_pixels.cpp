@@ -1,15 +1,12 @@
-#include "albedo/class_map.hpp"
-
 #include <algorithm>
 #include <charconv>
 #include <set>
 
-#include "albedo/files.hpp"
+#include "albedo/class_map.hpp"
 #include "core/columns.hpp"
 #include "core/fail.hpp"
+#include "core/parallel.hpp"
 #include "core/text.hpp"
-#include "formats/png.hpp"
-#include "imaging/overlay.hpp"
 #include "imaging/regions.hpp"
 
 namespace albedo {
@@ -65,26 +62,20 @@ std::map<int, std::string> labels_of(const std::set<int>& painted, const Cube& m
     return labels;
 }
 
-/// A row for each pixel of the region.
-Table pixels_of(const imaging::Image& image, Region region) {
-    Table table{.axis = image.info.axis, .quantity = image.info.quantity};
-    table.spectra.resize(region.pixels() * image.bands());
-    for (std::size_t band = 0; band < image.bands(); ++band)
-        for (std::size_t i = 0; const float value : image.read(band, region))
-            table.spectra[i++ * image.bands() + band] = value;
-    return table;
-}
-
 }  // namespace
 
 Table painted_pixels(const Cube& cube, const Cube& mask, const std::map<std::string, std::string>& classes) {
     const imaging::Image image = imaging::image_of(cube);
     const std::vector<int> colours = imaging::mask_colours(mask, cube.frame());
-    const std::map<int, std::string> labels = labels_of({colours.begin(), colours.end()}, mask, classes);
+    std::set<int> painted;
+    std::ranges::unique_copy(colours, std::inserter(painted, painted.end()));
+    const std::map<int, std::string> labels = labels_of(painted, mask, classes);
     Table table{.axis = image.info.axis, .quantity = image.info.quantity};
     table.columns = {Column{"x"}, Column{"y"}, Column{columns::tray}, Column{columns::label}};
+    std::vector<std::vector<int>> chosen(image.info.height);
+    std::vector<std::size_t> first_rows;
     for (int y = 0; y < image.info.height; ++y) {
-        const Table row = pixels_of(image, {0, y, image.info.width, 1});
+        first_rows.push_back(table.columns.front().cells.size());
         for (int x = 0; x < image.info.width; ++x) {
             const auto label = labels.find(colours[static_cast<std::size_t>(y) * image.info.width + x]);
             if (label == labels.end()) continue;
@@ -93,37 +84,18 @@ Table painted_pixels(const Cube& cube, const Cube& mask, const std::map<std::str
                  {std::to_string(x), std::to_string(y),
                   fmt::format("tile-x{}-y{}", x / tile_side, y / tile_side), label->second})
                 table.columns[column++].cells.push_back(cell);
-            std::ranges::copy(row.row(x), std::back_inserter(table.spectra));
+            chosen[y].push_back(x);
         }
     }
+    table.spectra.resize(table.columns.front().cells.size() * image.bands());
+    parallel_for(chosen.size(), [&](std::size_t y) {
+        for (std::size_t band = 0; band < image.bands() && !chosen[y].empty(); ++band) {
+            const std::vector<float> line = image.read(band, {0, static_cast<int>(y), image.info.width, 1});
+            for (std::size_t row = first_rows[y]; const int x : chosen[y])
+                table.spectra[row++ * image.bands() + band] = line[x];
+        }
+    });
     return table;
-}
-
-ClassMap::ClassMap(const Model& model, const Cube& cube, const PredictOptions& options)
-    : names_(model.info().classes),
-      indices_(CubeInfo{cube.info().width, cube.info().height, Axis{AxisUnit::index, {1}}, Quantity::unstated,
-                        cube.info().mm_per_pixel}) {
-    if (names_.empty() || !model.info().features.empty())
-        fail(ErrorCode::mismatch,
-             "a class map needs a model that classifies spectra alone; train one on painted pixels");
-    names_.insert(names_.end(), {"unknown", "invalid"});
-    counts_.resize(names_.size());
-    const imaging::Image image = imaging::image_of(cube);
-    auto out = indices_.values().begin();
-    for (const Region strip : imaging::strips(cube.frame(), 16)) {
-        const Predictions predictions = model.predict(pixels_of(image, strip), options);
-        warnings_ = predictions.warnings;
-        for (const Prediction& pixel : predictions.rows) {
-            const auto index = std::ranges::find(names_, pixel.label) - names_.begin();
-            ++counts_.at(index);
-            *out++ = static_cast<float>(index);
-        }
-    }
-}
-
-void ClassMap::write(const std::string& path, bool overwrite) const {
-    if (lower(Path(path).extension().string()) != ".png") return write_cube(indices_, path, overwrite);
-    formats::write_png(imaging::draw_class_map(indices_, names_), path, overwrite);
 }
 
 }  // namespace albedo
