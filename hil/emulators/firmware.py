@@ -5,6 +5,7 @@ import re
 import socket
 import struct
 import subprocess
+import threading
 import time
 from pathlib import Path
 
@@ -20,6 +21,8 @@ class Firmware:
         self.doses = []
         image = Path(os.environ["ALBEDO"]).parents[1] / "firmware/led-controller.elf"
         (self.probe, far_probe), (self.monitor, far_monitor) = socket.socketpair(), socket.socketpair()
+        self.probe.settimeout(60)
+        self.answers, self.probing = self.probe.makefile("rb"), threading.Lock()
         # Counting instructions keeps a pulse's length the same however busy this computer is.
         options = (
             "-M mps2-an385 -nic none -display none -icount shift=5,align=on -serial pty "
@@ -53,11 +56,14 @@ class Firmware:
         return self.outputs() == 0
 
     def restart(self):
-        self.monitor.sendall(b"system_reset\n")
+        """Between two questions to the probe, since a reset would swallow the answer."""
+        with self.probing:
+            self.ask("system_reset\ninfo status", r"VM status: (running)")
 
     def read_probe(self):
-        self.probe.sendall(b"?")
-        return struct.unpack("<9I", self.probe.recv(36, socket.MSG_WAITALL))
+        with self.probing:
+            self.probe.sendall(b"?")
+            return struct.unpack("<9I", self.answers.read(36))
 
     def expose(self, _exposure_us):
         _, *before = self.read_probe()

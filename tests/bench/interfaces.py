@@ -1,5 +1,6 @@
 """Times one job in C++, through each binding, and as a command."""
 
+import os
 import shutil
 import sys
 from functools import cache
@@ -66,7 +67,9 @@ def everywhere(key, job, *words, peer=None, note="", **work):
     shutil.rmtree("out", ignore_errors=True)
     Path("out").mkdir()
     read = sum(bytes_of(Path(str(word))) for word in words)
-    times = {language: call_seconds(language, job, *words) for language in programs()}
+    languages = programs()
+    os.sync()  # Or the first to be timed would wait for what others wrote.
+    times = {language: call_seconds(language, job, *words) for language in languages}
     if job in COMMANDS:
         given = iter(words)
         command = [next(given) if word == "{}" else word for word in COMMANDS[job].split()]

@@ -95,6 +95,7 @@ Results tray(Words words) {
     const Capture capture(make_tray({std::stoul(words[0]), std::stoi(words[1]), std::stoi(words[2]),
                                      std::stod(words[3]), std::stod(words[4])}));
     const Capture found = capture.within({});
+    capture.cube();  // A virtual machine is slow to touch memory for the first time.
     return {{"cube", median_seconds([&] { capture.cube(); })},
             {"seed_table", median_seconds([&] { capture.within({}); })},
             {"seeds", found.seeds().size() + found.info().edge_objects}};
