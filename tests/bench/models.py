@@ -62,9 +62,10 @@ def spectra_rows(suffix, count, points):
         ("plsda_search", lambda: components.fit(x, one_hot), limit(doubles=search_doubles(count, points))),
     ]:
         yield Row(key + suffix, ours[key], median_seconds(job), least)
-    # Its 100 runs of 864 trials each pass once over the windows' means.
+    # Each of a run's 864 trials passes once over the points, or over the means of nine.
     for key, time in native("genetic", f"spectra{suffix}.csv").items():
-        yield Row(key + suffix, time, None, limit(doubles=100 * 864 * 2 * count * points / 9))
+        passes = 864 * (100 / 9 if key == "genetic" else 4)
+        yield Row(key + suffix, time, None, limit(doubles=passes * 2 * count * points))
     if "svm_grid" not in ours:
         return
     best = []
