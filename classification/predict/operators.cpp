@@ -96,8 +96,8 @@ bool sound(const Distances& op, std::size_t in, std::size_t out) {
 void run(const Distances& op, Values in, Output out) {
     static constexpr std::array<double, widest_plane> origin{};
     const Values variances = view(op.variances());
-    std::array<double, widest_plane>
-        space;  // NOLINT(*-member-init): clearing it costs as much as a small model
+    // NOLINTNEXTLINE(*-member-init): clearing it costs as much as a small model
+    std::array<double, widest_plane> space;
     const auto scores = std::span(space).first(variances.size());
     multiply(view(op.loadings()), in, scores);
     out[0] = dot(in, in);

@@ -34,6 +34,10 @@ def write_cube(path, lines, level=1500):
     spectral.envi.save_image(path, cube, interleave="bil", metadata={"wavelength": range(400, 1000, 3)}, force=True)
 
 
+def mapped(path, interleave="bsq"):
+    return spectral.open_image(path).open_memmap(interleave=interleave)
+
+
 def peer_copy():
     csv.write_csv(csv.read_csv("table.csv"), "peer.csv")
     sync("peer.csv")
@@ -64,9 +68,6 @@ def cube_rows():
     def as_floats(key, path, read, stored_bytes):
         memory = (stored_bytes + 4) * read(path).size
         return everywhere(key, "read_cube", path, peer=lambda: read(path).astype("f4", order="C"), memory=memory)
-
-    def mapped(path):
-        return spectral.open_image(path).open_memmap(interleave="bsq")
 
     for suffix, (lines, side) in sizes((25, 600), (250, 2200), (2500, 7000)):
         write_cube("cube.hdr", lines)

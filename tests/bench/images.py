@@ -9,16 +9,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import sklearn
-import spectral
-from files import write_cube
+from files import mapped, write_cube
 from interfaces import everywhere
 from pyarrow import csv
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from timing import albedo, median_seconds, peer_script, sizes, sync
-
-
-def mapped(path, interleave="bsq"):
-    return spectral.open_image(path).open_memmap(interleave=interleave)
 
 
 def peer_convert(**filters):

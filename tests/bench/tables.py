@@ -1,6 +1,7 @@
 """Models of spectra through every interface, beside PyArrow and scikit-learn."""
 
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from pyarrow import csv
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.metrics import classification_report, cohen_kappa_score
 from sklearn.model_selection import GridSearchCV, KFold
-from timing import albedo, median_seconds, peer_script, sync
+from timing import median_seconds, peer_script, sync
 
 
 def read_spectra(path="spectra.csv"):
@@ -53,7 +54,7 @@ def rows():
         nested = {"peer": 10 * median_seconds(peer_search), "doubles": 10 * search_doubles(count, points)}
         yield from everywhere(f"train_auto{suffix}", "train", "spectra.csv", "auto")
         yield from everywhere(f"train{suffix}", "train", "spectra.csv", "pls-da", note="ten of its searches", **nested)
-        albedo("train", "spectra.csv", "--recipe", "pls-da", "--out", "model", "--force")
+        Path("out/model").replace("model")
         model = PLSRegression(5, scale=False).fit(*read_spectra())
         for job, peer, work in [
             ("predict", partial(peer_predict, model), {}),
