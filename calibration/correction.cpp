@@ -117,34 +117,58 @@ struct Ring {
     }
 };
 
-/// Between the two of `at(0)` to `at(Steps + 1)` that each lane's `over` lies between.
-template <int Steps, class At>
+/// Between the first two of `at(0)` to `at(2)`, or the last two in lanes where `over` is 1 or more.
+template <class At>
 HWY_INLINE Vector lerp_among(Vector over, At at) {
-    const Floats tag;
-    Vector from = at(0);
-    Vector to = at(1);
-    Vector next = to;
-    Vector share = over;
-    for (int step = 1; step <= Steps; ++step) {
-        const Vector start = hn::Set(tag, static_cast<float>(step));
-        const auto further = hn::Ge(over, start);
-        from = hn::IfThenElse(further, next, from);
-        next = at(step + 1);
-        to = hn::IfThenElse(further, next, to);
-        share = hn::IfThenElse(further, hn::Sub(over, start), share);
-    }
-    return lerp(from, to, share);
+    const Vector one = hn::Set(Floats(), 1);
+    const auto further = hn::Ge(over, one);
+    const Vector middle = at(1);
+    return lerp(hn::IfThenElse(further, middle, at(0)), hn::IfThenElse(further, at(2), middle),
+                hn::IfThenElse(further, hn::Sub(over, one), over));
 }
 
-/// Bilinear interpolation where the shifts, less (`base_x`, `base_y`), have at most so many whole pixels:
-/// each lane then finds its four pixels among plain loads, which are much quicker than gathers.
-template <int Across, int Down>
+/// Bilinear interpolation where the shifts, less (`base_x`, `base_y`), are below 2: each lane then finds its
+/// four pixels among plain loads, which are much quicker than gathers.
 HWY_INLINE Vector sample_nearby(const Ring& ring, int base_x, int base_y, Vector over_x, Vector over_y) {
-    return lerp_among<Down>(over_y, [&](int row) HWY_ATTR {
+    return lerp_among(over_y, [&](int row) HWY_ATTR {
         const float* pixels = ring.at(base_x, base_y + row);
-        return lerp_among<Across>(over_x,
-                                  [&](int column) HWY_ATTR { return hn::LoadU(Floats(), pixels + column); });
+        return lerp_among(over_x, [&](int column) HWY_ATTR { return hn::LoadU(Floats(), pixels + column); });
     });
+}
+
+/// The same by permuting lanes, for shifts below a vector's length across and `rows` - 1 down.
+HWY_INLINE Vector sample_permuted(int rows, const Ring& ring, int base_x, int base_y, Vector over_x,
+                                  Vector over_y) {
+    const Floats tag;
+    const hn::RebindToSigned<Floats> ints;
+    const int lanes = static_cast<int>(hn::Lanes(tag));
+    const auto whole_x = hn::ConvertTo(ints, over_x);
+    const Vector share_x = hn::Sub(over_x, hn::ConvertTo(tag, whole_x));
+    const auto picker = [&](int step) HWY_ATTR {
+        const auto column = hn::Add(whole_x, hn::Iota(ints, step));
+        return [tag, lane = hn::IndicesFromVec(tag, hn::And(column, hn::Set(ints, lanes - 1))),
+                in_first = hn::RebindMask(tag, hn::Lt(column, hn::Set(ints, lanes)))](
+                   Vector first, Vector second) HWY_ATTR {
+            return hn::IfThenElse(in_first, hn::TableLookupLanes(first, lane),
+                                  hn::TableLookupLanes(second, lane));
+        };
+    };
+    const auto left = picker(0);
+    const auto right = picker(1);
+    const auto along = [&](int row) HWY_ATTR {
+        const float* pixels = ring.at(base_x, base_y + row);
+        const Vector first = hn::LoadU(tag, pixels);
+        const Vector second = hn::LoadU(tag, pixels + lanes);
+        return lerp(left(first, second), right(first, second), share_x);
+    };
+    Vector above = along(0);
+    Vector result = above;
+    for (int row = 1; row < rows; ++row, over_y = hn::Sub(over_y, hn::Set(tag, 1))) {
+        const Vector below = along(row);
+        result = hn::IfThenElse(hn::Ge(over_y, hn::Zero(tag)), lerp(above, below, over_y), result);
+        above = below;
+    }
+    return result;
 }
 
 /// The same for any shifts.
@@ -238,9 +262,10 @@ HWY_NOINLINE HWY_FLATTEN void sample_row(Ring ring, int x, int y, RowNodes nodes
             });
         };
         if (std::max(std::max(x0, x1), std::max(y0, y1)) < 2)
-            fill_by([](auto... place) HWY_ATTR { return sample_nearby<1, 1>(place...); });
-        else if (std::max(x0, x1) < 4 && std::max(y0, y1) < 3)
-            fill_by([](auto... place) HWY_ATTR { return sample_nearby<3, 2>(place...); });
+            fill_by([](auto... place) HWY_ATTR { return sample_nearby(place...); });
+        else if (std::max(x0, x1) < static_cast<float>(hn::Lanes(tag)))
+            fill_by([rows = static_cast<int>(std::max(y0, y1)) + 2](auto... place)
+                        HWY_ATTR { return sample_permuted(rows, place...); });
         else
             fill_by([](auto... place) HWY_ATTR { return sample_anywhere(place...); });
     }

@@ -30,7 +30,10 @@ std::shared_ptr<float> cube_memory(const CubeInfo& info) {
         fail(ErrorCode::usage, "a cube cannot have {} x {} pixels and {} bands", info.width, info.height,
              info.axis.size());
     const std::size_t count = Region{0, 0, info.width, info.height}.pixels() * info.axis.size();
-    static const BufferPool pool(1);
+    // Apart, so that a mask or a class map does not displace its tray.
+    static const BufferPool planes(1);
+    static const BufferPool stacks(1);
+    const BufferPool& pool = info.axis.size() <= 3 && count <= largest_kept / 8 ? planes : stacks;
     if (!callers_memory) return (count <= largest_kept ? pool : BufferPool(0)).take<float>(count);
     std::shared_ptr<float> values = callers_memory(count);
     claim_large_pages(values.get(), count * sizeof(float));

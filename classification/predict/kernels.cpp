@@ -50,7 +50,67 @@ HWY_INLINE void generate(std::span<double> out, Value value) {
     for (; i < out.size(); ++i) out[i] = hn::GetLane(value(Single(), i));
 }
 
+/// As `accumulate`, for each lane: the sum of term(load, i, partial sum), where `load` takes some of the
+/// lanes.
+template <class Term>
+HWY_INLINE void accumulate_lanes(std::size_t count, Lanes& out, Term term) {
+    const hn::CappedTag<double, lane_count / 4> tag;
+    const std::size_t lanes = hn::Lanes(tag);
+    for (std::size_t first = 0; first < lane_count; first += 4 * lanes) {
+        const auto part = [&](std::size_t index) HWY_ATTR {
+            return [&, index](const Lanes& values)
+                       HWY_ATTR { return hn::LoadU(tag, &values[first + index * lanes]); };
+        };
+        auto a = hn::Zero(tag);
+        auto b = a;
+        auto c = a;
+        auto d = a;
+        for (std::size_t i = 0; i < count; ++i) {
+            a = term(tag, part(0), i, a);
+            b = term(tag, part(1), i, b);
+            c = term(tag, part(2), i, c);
+            d = term(tag, part(3), i, d);
+        }
+        double* sums = &out[first];
+        hn::StoreU(a, tag, sums);
+        hn::StoreU(b, tag, sums + lanes);
+        hn::StoreU(c, tag, sums + 2 * lanes);
+        hn::StoreU(d, tag, sums + 3 * lanes);
+    }
+}
+
 }  // namespace
+
+void multiply_lanes(Values matrix, Block in, std::span<Lanes> out) {
+    for (const double* weights = matrix.data(); Lanes& sums : out) {
+        accumulate_lanes(in.size(), sums, [&](auto tag, auto load, std::size_t i, auto total) HWY_ATTR {
+            return hn::MulAdd(hn::Set(tag, weights[i]), load(in[i]), total);
+        });
+        weights += in.size();
+    }
+}
+
+void separate_lanes(Values points, Block in, std::span<Lanes> out) {
+    for (const double* point = points.data(); Lanes& sums : out) {
+        accumulate_lanes(in.size(), sums, [&](auto tag, auto load, std::size_t i, auto total) HWY_ATTR {
+            const auto difference = hn::Sub(hn::Set(tag, point[i]), load(in[i]));
+            return hn::MulAdd(difference, difference, total);
+        });
+        point += in.size();
+    }
+}
+
+void sum_lanes(Block values, Lanes& out) {
+    accumulate_lanes(values.size(), out, [&](auto /*tag*/, auto load, std::size_t i, auto total) HWY_ATTR {
+        return hn::Add(load(values[i]), total);
+    });
+}
+
+void dot_lanes(Block a, Block b, Lanes& out) {
+    accumulate_lanes(a.size(), out, [&](auto /*tag*/, auto load, std::size_t i, auto total) HWY_ATTR {
+        return hn::MulAdd(load(a[i]), load(b[i]), total);
+    });
+}
 
 void multiply_rows(Values matrix, Values in, std::span<double> out) {
     const Doubles tag;
@@ -132,6 +192,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace albedo::predict {
 
+HWY_EXPORT(multiply_lanes);
+HWY_EXPORT(separate_lanes);
+HWY_EXPORT(sum_lanes);
+HWY_EXPORT(dot_lanes);
 HWY_EXPORT(multiply_rows);
 HWY_EXPORT(separate_rows);
 HWY_EXPORT(decay_values);
@@ -141,6 +205,10 @@ HWY_EXPORT(stretch_values);
 
 void multiply(Values matrix, Values in, std::span<double> out) {
     HWY_DYNAMIC_DISPATCH(multiply_rows)(matrix, in, out);
+}
+
+void multiply(Values matrix, Block in, std::span<Lanes> out) {
+    HWY_DYNAMIC_DISPATCH(multiply_lanes)(matrix, in, out);
 }
 
 void slide(Values weights, Values in, std::span<double> out) {
@@ -155,12 +223,28 @@ void separate(Values points, Values in, std::span<double> out) {
     HWY_DYNAMIC_DISPATCH(separate_rows)(points, in, out);
 }
 
+void separate(Values points, Block in, std::span<Lanes> out) {
+    HWY_DYNAMIC_DISPATCH(separate_lanes)(points, in, out);
+}
+
 void decay(Values in, double factor, std::span<double> out) {
     HWY_DYNAMIC_DISPATCH(decay_values)(in, factor, out);
 }
 
 double sum(Values values) {
     return HWY_DYNAMIC_DISPATCH(sum_values)(values);
+}
+
+Lanes sum(Block values) {
+    Lanes total{};
+    HWY_DYNAMIC_DISPATCH(sum_lanes)(values, total);
+    return total;
+}
+
+Lanes dot(Block a, Block b) {
+    Lanes product{};
+    HWY_DYNAMIC_DISPATCH(dot_lanes)(a, b, product);
+    return product;
 }
 
 double dot(Values a, Values b) {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <type_traits>
 
 namespace albedo::predict {
 namespace {
@@ -12,18 +13,38 @@ namespace {
 using namespace schema;
 using Output = std::span<double>;
 
+/// An operator that is written for any `Value` serves blocks too. Others take one lane after another.
+template <class Value>
+using Source = std::type_identity_t<std::span<const Value>>;
+
+template <class Value>
+Value least(const Value& a, const Value& b) {
+    return lanewise([](double first, double second) { return std::min(first, second); }, a, b);
+}
+
+template <class Value>
+Value all(double value) {
+    return lanewise([=](double /*zero*/) { return value; }, Value{});
+}
+
 bool sound(const Resample& op, std::size_t in, std::size_t out) {
     const auto sources = view(op.sources());
     return !sources.empty() && sources.size() % out == 0 && view(op.weights()).size() == sources.size() &&
            std::ranges::max(sources) < in;
 }
 
-void run(const Resample& op, Values in, Output out) {
+template <class Value>
+void run(const Resample& op, Source<Value> in, std::span<Value> out) {
     const auto sources = view(op.sources());
     const Values weights = view(op.weights());
     const std::size_t taps = sources.size() / out.size();
-    std::ranges::fill(out, 0);
-    for (std::size_t i = 0; i < sources.size(); ++i) out[i / taps] += weights[i] * in[sources[i]];
+    for (std::size_t i = 0; Value& result : out) {
+        Value total{};
+        for (const std::size_t end = i + taps; i < end; ++i)
+            total = lanewise([&](double before, double value) { return before + weights[i] * value; }, total,
+                             in[sources[i]]);
+        result = total;
+    }
 }
 
 bool sound(const Filter& op, std::size_t in, std::size_t out) {
@@ -58,19 +79,24 @@ bool sound(const Scale& op, std::size_t in, std::size_t out) {
     return in == out && view(op.centre()).size() == in && view(op.factor()).size() == in;
 }
 
-void run(const Scale& op, Values in, Output out) {
+template <class Value>
+void run(const Scale& op, Source<Value> in, std::span<Value> out) {
     const Values centre = view(op.centre());
     const Values factor = view(op.factor());
-    for (std::size_t i = 0; i < in.size(); ++i) out[i] = (in[i] - centre[i]) * factor[i];
+    for (std::size_t i = 0; i < in.size(); ++i)
+        out[i] = lanewise([&](double value) { return (value - centre[i]) * factor[i]; }, in[i]);
 }
 
 bool sound(const Affine& op, std::size_t in, std::size_t out) {
     return view(op.weights()).size() == in * out && view(op.bias()).size() == out;
 }
 
-void run(const Affine& op, Values in, Output out) {
+template <class Value>
+void run(const Affine& op, Source<Value> in, std::span<Value> out) {
     multiply(view(op.weights()), in, out);
-    std::ranges::transform(out, view(op.bias()), out.begin(), std::plus());
+    const Values bias = view(op.bias());
+    for (std::size_t i = 0; i < out.size(); ++i)
+        out[i] = lanewise([&](double value) { return value + bias[i]; }, out[i]);
 }
 
 bool sound(const Softmax& /*op*/, std::size_t in, std::size_t out) {
@@ -93,22 +119,26 @@ bool sound(const Distances& op, std::size_t in, std::size_t out) {
            (centres == 0 || (size > 0 && centres % size == 0));
 }
 
-void run(const Distances& op, Values in, Output out) {
+template <class Value>
+void run(const Distances& op, Source<Value> in, std::span<Value> out) {
     static constexpr std::array<double, widest_plane> origin{};
     const Values variances = view(op.variances());
     // NOLINTNEXTLINE(*-member-init): clearing it costs as much as a small model
-    std::array<double, widest_plane> space;
+    std::array<Value, widest_plane> space;
     const auto scores = std::span(space).first(variances.size());
     multiply(view(op.loadings()), in, scores);
-    out[0] = dot(in, in);
-    for (const double score : scores) out[0] -= score * score;
-    out[1] = scores.empty() ? 0 : HUGE_VAL;
+    out[0] = lanewise(std::minus(), dot(in, in), dot(scores, scores));
+    out[1] = all<Value>(scores.empty() ? 0 : HUGE_VAL);
     Values centres = view(op.centres()).empty() ? Values(origin).first(scores.size()) : view(op.centres());
     for (; !centres.empty(); centres = centres.subspan(scores.size())) {
-        double distance = 0;
-        for (std::size_t k = 0; k < scores.size(); ++k)
-            distance += (scores[k] - centres[k]) * (scores[k] - centres[k]) / variances[k];
-        out[1] = std::min(out[1], distance);
+        Value distance{};
+        for (std::size_t k = 0; k < scores.size(); ++k) {
+            const auto add = [centre = centres[k], weight = 1 / variances[k]](double before, double score) {
+                return before + (score - centre) * (score - centre) * weight;
+            };
+            distance = lanewise(add, distance, scores[k]);
+        }
+        out[1] = least(out[1], distance);
     }
 }
 
@@ -116,7 +146,8 @@ bool sound(const Separations& op, std::size_t in, std::size_t out) {
     return view(op.points()).size() == in * out;
 }
 
-void run(const Separations& op, Values in, Output out) {
+template <class Value>
+void run(const Separations& op, Source<Value> in, std::span<Value> out) {
     separate(view(op.points()), in, out);
 }
 
@@ -147,6 +178,10 @@ void run(const Kernel& op, Values in, Output out) {
         }
 }
 
+void run(const Kernel& op, Block in, std::span<Lanes> out) {
+    for (std::size_t i = 0; i < in.size(); ++i) run(op, Values(in[i]), Output(out[i]));
+}
+
 bool sound(const Duels& op, std::size_t in, std::size_t out) {
     const auto counts = view(op.counts());
     return counts.size() == out && std::accumulate(counts.begin(), counts.end(), std::size_t{0}) == in &&
@@ -154,20 +189,25 @@ bool sound(const Duels& op, std::size_t in, std::size_t out) {
            view(op.biases()).size() == out * (out - 1) / 2;
 }
 
-void run(const Duels& op, Values in, Output out) {
+template <class Value>
+void run(const Duels& op, Source<Value> in, std::span<Value> out) {
     const auto counts = view(op.counts());
     const auto part = [&](std::size_t opponent, std::size_t first, std::size_t count) {
-        return count == 0 ? 0
-                          : dot(view(op.coefficients()).subspan(opponent * in.size() + first, count),
-                                in.subspan(first, count));
+        Value total{};
+        if (count > 0)
+            multiply(view(op.coefficients()).subspan(opponent * in.size() + first, count),
+                     in.subspan(first, count), std::span(&total, 1));
+        return total;
     };
-    std::ranges::fill(out, HUGE_VAL);
+    std::ranges::fill(out, all<Value>(HUGE_VAL));
     const double* bias = view(op.biases()).data();
     for (std::size_t a = 0, first_a = 0; a < out.size(); first_a += counts[a++])
         for (std::size_t b = a + 1, first_b = first_a + counts[a]; b < out.size(); first_b += counts[b++]) {
-            const double margin = part(b - 1, first_a, counts[a]) + part(a, first_b, counts[b]) + *bias++;
-            out[a] = std::min(out[a], margin);
-            out[b] = std::min(out[b], -margin);
+            const Value margin =
+                lanewise([offset = *bias++](double own, double other) { return own + other + offset; },
+                         part(b - 1, first_a, counts[a]), part(a, first_b, counts[b]));
+            out[a] = least(out[a], margin);
+            out[b] = least(out[b], lanewise(std::negate(), margin));
         }
 }
 
@@ -278,6 +318,23 @@ bool is_sound(const Node& node, std::size_t input_size) {
 void apply(const Node& node, Values in, Output out) {
     visit(node, [&](const auto& op) {
         run(op, in, out);
+        return true;
+    });
+}
+
+void apply(const Node& node, Block in, std::span<Lanes> out, std::span<double> spare) {
+    visit(node, [&](const auto& op) {
+        if constexpr (requires { run(op, in, out); }) {
+            run(op, in, out);
+        } else {
+            const Output lane_in = spare.first(in.size());
+            const Output lane_out = spare.subspan(in.size(), out.size());
+            for (std::size_t lane = 0; lane < lane_count; ++lane) {
+                for (std::size_t i = 0; i < in.size(); ++i) lane_in[i] = in[i][lane];
+                run(op, lane_in, lane_out);
+                for (std::size_t i = 0; i < out.size(); ++i) out[i][lane] = lane_out[i];
+            }
+        }
         return true;
     });
 }

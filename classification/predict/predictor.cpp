@@ -57,22 +57,19 @@ bool Predictor::passes_check() const {
 }
 
 Outcome Predictor::predict(Values input, std::span<double> scratch) const {
-    if (!std::isfinite(sum(input))) return {};
     runner_.run(input, scratch);
     const auto output = [&](std::size_t node) { return runner_.output(node, input, scratch); };
     const Values scores = output(model_->scores());
-    if (!std::isfinite(sum(scores))) return {};
-
-    const bool usual =
-        std::ranges::equal(output(model_->distances()), view(model_->limits()), std::less_equal());
-    Outcome outcome{.verdict = usual ? Verdict::known : Verdict::unknown,
+    const Decision decision = decide(input, scores, output(model_->distances()), view(model_->limits()));
+    Outcome outcome{.verdict = static_cast<Verdict>(decision.verdict),
+                    .best = static_cast<std::size_t>(decision.best),
                     .scores = scores,
                     .prepared = output(model_->prepared())};
+    if (outcome.verdict == Verdict::invalid) return {};
     if (model_->classes()->size() == 0) {
         outcome.value = scores.front();
     } else {
         outcome.probabilities = output(model_->output());
-        outcome.best = static_cast<std::size_t>(std::ranges::max_element(scores) - scores.begin());
         outcome.confidence = outcome.probabilities[outcome.best];
     }
     return outcome;

@@ -1,6 +1,7 @@
 // The embeddable runtime: no threads, no exceptions of its own, and no allocation once a model is open.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -34,6 +35,40 @@ struct Outcome {
     Values prepared{};  ///< What the classifier saw.
 };
 
+/// Both are whole numbers, so that they fit in lanes.
+template <class Value>
+struct Decision {
+    Value verdict;
+    Value best;
+};
+
+/// For one sample, or for a block.
+template <class Value>
+Decision<Value> decide(std::span<const Value> input, std::span<const Value> scores,
+                       std::span<const Value> distances, Values limits) {
+    static constexpr auto unknown = static_cast<double>(Verdict::unknown);
+    static constexpr auto invalid = static_cast<double>(Verdict::invalid);
+    Value best{};
+    Value highest = scores.front();
+    for (std::size_t i = 1; i < scores.size(); ++i) {
+        const auto better = [index = static_cast<double>(i)](double before, double score, double other) {
+            return score > other ? index : before;
+        };
+        best = lanewise(better, best, scores[i], highest);
+        highest = lanewise([](double a, double b) { return a > b ? a : b; }, scores[i], highest);
+    }
+    Value verdict{};
+    for (std::size_t i = 0; i < limits.size(); ++i)
+        verdict =
+            lanewise([limit = limits[i]](double before,
+                                         double distance) { return distance <= limit ? before : unknown; },
+                     verdict, distances[i]);
+    const auto if_finite = [](double before, double a, double b) {
+        return std::isfinite(a + b) ? before : invalid;
+    };
+    return {lanewise(if_finite, verdict, sum(input), sum(scores)), best};
+}
+
 /// Many threads may predict at once, each with its own scratch memory.
 class Predictor {
 public:
@@ -41,6 +76,7 @@ public:
     static std::variant<Predictor, Problem> open(std::string_view file);
 
     const schema::Model& model() const { return *model_; }
+    const Runner& runner() const { return runner_; }
     std::size_t input_size() const { return runner_.size_of(0); }
     std::size_t prepared_size() const { return runner_.size_of(model_->prepared()); }
     std::size_t scratch_size() const { return runner_.scratch_size(); }

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include <Eigen/Cholesky>
+#include <utility>
 
 #include "core/names.hpp"
 #include "core/parallel.hpp"
 #include "core/resampling.hpp"
 #include "train/algebra.hpp"
 #include "train/dataset.hpp"
+#include "train/window_regression.hpp"
 
 namespace albedo::train {
 namespace {
@@ -17,7 +17,6 @@ namespace {
 enum class Method { automatic, offset, pds };
 constexpr Names<Method, 3> methods{"transfer method", {"auto", "offset", "pds"}};
 
-constexpr Index widest_window = 11;
 constexpr Index most_folds = 10;
 
 /// From a few samples, piecewise standardisation mostly fits their noise, so it must win clearly.
@@ -31,61 +30,38 @@ Graph shift(const Row& by) {
     return scaling(-by, Row::Ones(by.size()));
 }
 
-/// Each point of `own` from a window of `other`, both centred, by ridge regression.
-Graph fit_windows(const Matrix& own, const Matrix& other, double pull) {
-    const Index window = std::min(widest_window, own.cols());
-    const Index points = own.cols();
-    // Windows overlap, so each product of two nearby points is summed once. A row is a step between them.
-    Matrix alike = Matrix::Zero(window, points);
-    Matrix wanted = Matrix::Zero(2 * window - 1, points);
-    const Matrix change = own - other;
-    for (Index row = 0; row < own.rows(); ++row)
-        for (Index step = 0; step < window; ++step) {
-            const Index count = points - step;
-            const auto before = other.row(row).head(count);
-            const auto after = other.row(row).tail(count);
-            alike.row(step).head(count) += before.cwiseProduct(after);
-            wanted.row(window - 1 + step).head(count) += change.row(row).head(count).cwiseProduct(after);
-            if (step > 0)
-                wanted.row(window - 1 - step).tail(count) += change.row(row).tail(count).cwiseProduct(before);
-        }
+/// Maps one instrument's spectra to the other's, with any pull.
+class Mapper {
+public:
+    Mapper(const Matrix& own, const Matrix& other)
+        : own_mean_(column_means(own)),
+          other_mean_(column_means(other)),
+          windows_(centred(own), centred(other)) {}
 
-    using Square = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, 0, widest_window, widest_window>;
-    using Taps = Eigen::Matrix<double, Eigen::Dynamic, 1, 0, widest_window>;
-    schema::ResampleT filter;
-    for (Index point = 0; point < points; ++point) {
-        const Index first = std::clamp<Index>(point - window / 2, 0, points - window);
-        Square product = Square::NullaryExpr(
-            window, window, [&](Index a, Index b) { return alike(std::abs(a - b), first + std::min(a, b)); });
-        product.diagonal().array() += pull * product.trace();
-        Taps weights = product.ldlt().solve(wanted.col(point).segment(window - 1 + first - point, window));
-        weights(point - first) += 1;
-        for (Index tap = 0; tap < window; ++tap) {
-            filter.sources.push_back(static_cast<std::uint32_t>(first + tap));
-            filter.weights.push_back(weights(tap));
-        }
+    Graph with(double pull) const {
+        if (pull == 0) return shift(own_mean_ - other_mean_);
+        return shift(-other_mean_) | windows_.fit(pull) | shift(own_mean_);
     }
-    return graph_of(std::move(filter), own.cols());
-}
 
-Graph fit_mapping(const Matrix& own, const Matrix& other, double pull) {
-    const Row own_mean = column_means(own);
-    const Row other_mean = column_means(other);
-    if (pull == 0) return shift(own_mean - other_mean);
-    return shift(-other_mean) | fit_windows(centred(own), centred(other), pull) | shift(own_mean);
-}
+private:
+    Row own_mean_;
+    Row other_mean_;
+    WindowRegression windows_;
+};
 
-/// Each row of `other`, mapped by a fit that left it out.
-Matrix held_out(const Matrix& own, const Matrix& other, double pull) {
-    Matrix result(own.rows(), own.cols());
+/// For each pull, each row of `other` as it is mapped by a fit that left it out.
+std::vector<Matrix> held_out(const Matrix& own, const Matrix& other, std::span<const double> tried) {
+    std::vector<Matrix> results(tried.size(), other);
     const Index folds = std::min(most_folds, own.rows());
-    for (Index fold = 0; fold < folds; ++fold) {
+    parallel_for(folds, [&](std::size_t fold) {
         std::array<Indices, 2> rows;
-        for (int row = 0; row < own.rows(); ++row) rows.at(row % folds == fold ? 1 : 0).push_back(row);
-        result(rows[1], Eigen::all) = applied(
-            fit_mapping(rows_of(own, rows[0]), rows_of(other, rows[0]), pull), rows_of(other, rows[1]));
-    }
-    return result;
+        for (int row = 0; row < own.rows(); ++row)
+            rows.at(std::cmp_equal(row % folds, fold) ? 1 : 0).push_back(row);
+        const Mapper mapper(rows_of(own, rows[0]), rows_of(other, rows[0]));
+        for (std::size_t i = 0; i < tried.size(); ++i)
+            results[i](rows[1], Eigen::all) = applied(mapper.with(tried[i]), rows_of(other, rows[1]));
+    });
+    return results;
 }
 
 double rms_between(const Matrix& a, const Matrix& b) {
@@ -115,10 +91,10 @@ Transferred transfer(const predict::Predictor& predictor, const Table& own_table
     // Spectra differ most in their baseline, which a model ignores, so the model judges each mapping. It
     // does so by its scores, since probabilities would saturate and hide a difference.
     const Matrix wanted = applied(graph, own, model.scores);
-    std::vector<Matrix> mapped(method == Method::offset ? 1 : pulls.size());
+    const std::vector<Matrix> mapped =
+        held_out(own, other, std::span(pulls).first(method == Method::offset ? 1 : pulls.size()));
     std::vector<double> errors(mapped.size());
     parallel_for(mapped.size(), [&](std::size_t i) {
-        mapped[i] = held_out(own, other, pulls.at(i));
         errors[i] = rms_between(wanted, applied(graph, mapped[i], model.scores));
     });
     auto best = static_cast<std::size_t>(
@@ -129,7 +105,7 @@ Transferred transfer(const predict::Predictor& predictor, const Table& own_table
                        rms_between(own, mapped[best])};
 
     widen_limits(model, applied(graph, mapped[best], model.distances));
-    Graph mapping = fit_mapping(own, other, pulls.at(best));
+    Graph mapping = Mapper(own, other).with(pulls.at(best));
     if (!resampler.exact()) {
         mapping = graph_of(schema::ResampleT{.sources = resampler.sources(), .weights = resampler.weights()},
                            own.cols()) |

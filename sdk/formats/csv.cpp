@@ -224,9 +224,14 @@ std::string csv_text(const Table& table, bool with_headings) {
         std::string& line = lines[index];
         for (const Column& column : columns)
             line += csv_cell(index == 0 ? column.name : column.cells[index - 1]) + ',';
-        for (const double value : index == 0 ? std::span(table.axis.values) : table.row(index - 1))
-            fmt::format_to(std::back_inserter(line), FMT_COMPILE("{},"),
-                           std::isnan(value) ? std::abs(value) : value);
+        const auto values = index == 0 ? std::span(table.axis.values) : table.row(index - 1);
+        constexpr std::size_t longest_number = 32;
+        thread_local std::string numbers;
+        numbers.resize(values.size() * longest_number);
+        char* end = numbers.data();
+        for (const double value : values)
+            end = fmt::format_to(end, FMT_COMPILE("{},"), std::isnan(value) ? std::abs(value) : value);
+        line.append(numbers.data(), end);
         if (!line.empty()) line.back() = '\n';
     });
     return join(lines, "");

@@ -83,7 +83,9 @@ private:
         std::ptrdiff_t sure_commas_ahead = 0;
         std::ptrdiff_t commas_ahead = 0;
         std::pair<std::size_t, std::size_t> example;
-        for (std::size_t index = 0; index < rows_.size(); index += rows_.size() / 50 + 1)
+        // No single row decides.
+        const auto clear = [&] { return std::abs(sure_commas_ahead) > 2 * std::ssize(columns) + 100; };
+        for (std::size_t index = 0; index < rows_.size() && !clear(); index += rows_.size() / 50 + 1)
             for (const std::size_t column : columns) {
                 const std::string_view cell = rows_[index][column];
                 const int vote = is_number_with(',', cell) ? 1 : is_number_with('.', cell) ? -1 : 0;

@@ -44,17 +44,18 @@ void gunzip(std::size_t size, const std::function<void(std::size_t, std::span<ch
     }
 }
 
-std::vector<std::uint8_t> deflated(std::span<const std::uint8_t> bytes) {
+std::vector<std::uint8_t> deflated(std::span<const std::uint8_t> bytes, Deflation part) {
     thread_local std::vector<std::uint8_t> workspace(ISAL_DEF_LVL1_DEFAULT);
     const std::size_t bound = bytes.size() + bytes.size() / 100 + 1024;
     const auto packed = std::make_unique_for_overwrite<std::uint8_t[]>(bound);  // NOLINT(*-avoid-c-arrays)
     const auto stream = std::make_unique<isal_zstream>();
     isal_deflate_stateless_init(stream.get());
-    stream->gzip_flag = IGZIP_ZLIB;
+    stream->gzip_flag = part == Deflation::whole ? IGZIP_ZLIB : IGZIP_DEFLATE;
     stream->level = 1;
     stream->level_buf = workspace.data();
     stream->level_buf_size = workspace.size();
-    stream->end_of_stream = 1;
+    stream->end_of_stream = part == Deflation::inner_part ? 0 : 1;
+    stream->flush = part == Deflation::inner_part ? FULL_FLUSH : NO_FLUSH;
     stream->next_in = const_cast<std::uint8_t*>(bytes.data());  // NOLINT(*-const-cast): it only reads
     stream->avail_in = bytes.size();
     stream->next_out = packed.get();

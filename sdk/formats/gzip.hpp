@@ -13,7 +13,10 @@ namespace albedo::formats {
 void gunzip(std::size_t size, const std::function<void(std::size_t, std::span<char>)>& read, std::size_t most,
             const std::function<void(std::string_view)>& take);
 
-/// A zlib stream, made for speed, of under 4 GB.
-std::vector<std::uint8_t> deflated(std::span<const std::uint8_t> bytes);
+/// A whole zlib stream, or blocks that can be joined into one, which then lacks its header and checksum.
+enum class Deflation { whole, inner_part, last_part };
+
+/// Made for speed, and for under 4 GB.
+std::vector<std::uint8_t> deflated(std::span<const std::uint8_t> bytes, Deflation part = Deflation::whole);
 
 }  // namespace albedo::formats

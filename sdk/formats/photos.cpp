@@ -1,5 +1,6 @@
 #include "formats/photos.hpp"
 
+#include <future>
 #include <memory>
 
 #include <png.h>
@@ -99,13 +100,18 @@ private:
 template <class Reader>
 CubeSource photo(std::string_view bytes, const Piece& all, SampleType type, double expansion) {
     check_image(all.width, all.lines, all.bands, bytes.size(), expansion);
+    // Each piece is some of the bands, and they can only be decoded together.
+    const auto decoded = std::async(std::launch::deferred, [=] {
+                             auto samples = BufferPool(0).take<char>(all.size() * type.size);
+                             Reader(bytes).read_into(samples.get());
+                             return samples;
+                         }).share();
     CubeSource cube{CubeInfo{static_cast<int>(all.width), static_cast<int>(all.lines),
                              numbered_bands(all.bands), Quantity::counts},
                     [=](const Piece& piece, std::span<float> values) {
-                        const auto samples = BufferPool(0).take<char>(all.size() * type.size);
-                        Reader(bytes).read_into(samples.get());
+                        const char* samples = decoded.get().get();
                         parallel_for(all.lines, [&](std::size_t line) {
-                            const char* row = samples.get() + line * all.width * all.bands * type.size;
+                            const char* row = samples + line * all.width * all.bands * type.size;
                             for (std::size_t index = 0; index < piece.bands; ++index) {
                                 const auto to =
                                     piece.band(values, index).subspan(line * all.width, all.width);

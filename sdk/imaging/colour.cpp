@@ -97,6 +97,30 @@ std::vector<cv::Vec3d> tristimulus_weights(const Bands& bands) {
     return weights;
 }
 
+/// The byte for each of many even steps from black to white.
+using Levels = std::array<std::uint8_t, (1 << 14) + 1>;
+
+Levels levels_by(double (*curve)(double)) {
+    Levels levels{};
+    for (double step = 0; std::uint8_t& level : levels)
+        level = cv::saturate_cast<uchar>(255 * curve(step++ / (levels.size() - 1)));
+    return levels;
+}
+
+/// `light` has a row for each channel. An invalid pixel gets `mark` in red and blue.
+void encode(const cv::Mat1f& light, const Levels& levels, std::uint8_t mark, std::uint8_t* out) {
+    cv::Mat1w steps;
+    cv::Mat(cv::min(light, 1)).convertTo(steps, CV_16U, static_cast<double>(levels.size() - 1));
+    const std::array values{light[0], light[1], light[2]};
+    const std::array places{steps[0], steps[1], steps[2]};
+    for (int i = 0, count = light.cols; i < count; ++i, out += 3) {
+        const bool invalid = std::isunordered(values[0][i], values[1][i]) || std::isnan(values[2][i]);
+        out[0] = invalid ? mark : levels[places[0][i]];
+        out[1] = invalid ? 0 : levels[places[1][i]];
+        out[2] = invalid ? mark : levels[places[2][i]];
+    }
+}
+
 }  // namespace
 
 Observer::Observer(const Image& image) : image_(image.unclipped()), weights_(image.bands()) {
@@ -148,14 +172,8 @@ double Observer::exposure() const {
 }
 
 Picture Observer::picture(Region region, bool mark_invalid) const {
-    constexpr int levels = 1 << 14;
-    static const std::vector<std::uint8_t> encoding = [] {
-        std::vector<std::uint8_t> table;
-        for (int i = 0; i <= levels; ++i)
-            table.push_back(cv::saturate_cast<uchar>(255 * encoded(1.0 * i / levels)));
-        return table;
-    }();
-    const bool linear = !image_.is_photo();
+    static const Levels linear = levels_by(encoded);
+    static const Levels as_they_are = levels_by([](double share) { return share; });
     const double gain = exposure();
     Picture picture{region.width, region.height, std::vector<std::uint8_t>(3 * region.pixels())};
     const std::vector<Region> pieces = strips(region, 4);
@@ -171,16 +189,8 @@ Picture Observer::picture(Region region, bool mark_invalid) const {
                 cv::scaleAdd(values, weight * gain, plane, plane);
             }
         }
-        std::uint8_t* out =
-            &picture.rgb[3 * static_cast<std::size_t>(pieces[index].y - region.y) * region.width];
-        for (int i = 0; i < light.cols; ++i) {
-            cv::Vec3f pixel(light(0, i), light(1, i), light(2, i));
-            if (std::isnan(pixel.dot(pixel))) pixel = mark_invalid ? cv::Vec3f(1, 0, 1) : cv::Vec3f();
-            for (const float value : pixel.val) {
-                const float share = std::clamp(value, 0.0F, 1.0F);
-                *out++ = linear ? encoding[cvRound(share * levels)] : cv::saturate_cast<uchar>(255 * share);
-            }
-        }
+        encode(light, image_.is_photo() ? as_they_are : linear, mark_invalid ? 255 : 0,
+               &picture.rgb[3 * static_cast<std::size_t>(pieces[index].y - region.y) * region.width]);
     });
     return picture;
 }

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <opencv2/imgproc.hpp>
 
+#include "core/parallel.hpp"
 #include "imaging/colour.hpp"
 
 namespace albedo::imaging {
@@ -42,12 +43,19 @@ void choose_colours(Legend& legend) {
                                             : class_colour(index++);
 }
 
-Picture with_legend(cv::Mat3b view, const std::vector<std::pair<std::string, Entry>>& entries,
-                    const std::string& caption) {
-    const int line = std::max(24, view.cols / 45);
-    int bottom = view.rows;
-    cv::copyMakeBorder(view, view, 0, line * static_cast<int>(entries.size() + 1) + line / 2, 0,
-                       std::max(0, least_side / 2 - view.cols), cv::BORDER_CONSTANT);
+cv::Mat3b view_of(Picture& picture) {
+    return cv::Mat(picture.height, picture.width, CV_8UC3, picture.rgb.data());
+}
+
+/// The space at the top left is black, for an image of that size.
+Picture legend_below(cv::Size space, const std::vector<std::pair<std::string, Entry>>& entries,
+                     const std::string& caption) {
+    const int line = std::max(24, space.width / 45);
+    int bottom = space.height;
+    Picture picture{std::max(space.width, least_side / 2),
+                    bottom + line * static_cast<int>(entries.size() + 1) + line / 2};
+    picture.rgb.resize(std::size_t{3} * picture.width * picture.height);
+    cv::Mat3b view = view_of(picture);
     const auto print = [&](const std::string& text, const cv::Scalar& colour) {
         bottom += line;
         cv::putText(view, text, {line / 2, bottom}, font, line / 42.0, colour, 1 + line / 40, cv::LINE_AA);
@@ -55,7 +63,7 @@ Picture with_legend(cv::Mat3b view, const std::vector<std::pair<std::string, Ent
     for (const auto& [label, entry] : entries)
         print(fmt::format("{}: {}", label.empty() ? "seeds" : label, entry.count), entry.colour);
     print(caption, cv::Scalar::all(200));
-    return {view.cols, view.rows, {view.datastart, view.dataend}};
+    return picture;
 }
 
 }  // namespace
@@ -70,8 +78,7 @@ Picture draw_overlay(const Image& image, const std::vector<Seed>& seeds, const L
     const int side = std::max(picture.width, picture.height);
     const int zoom = std::max(1, 2 * least_side / side);
     cv::Mat3b view;
-    cv::resize(cv::Mat(picture.height, picture.width, CV_8UC3, picture.rgb.data()), view, {}, zoom, zoom,
-               cv::INTER_NEAREST);
+    cv::resize(view_of(picture), view, {}, zoom, zoom, cv::INTER_NEAREST);
     const auto place = [&](Point point) {
         return cv::Point(cvRound((point.x + 0.5) * zoom - 0.5), cvRound((point.y + 0.5) * zoom - 0.5));
     };
@@ -98,23 +105,28 @@ Picture draw_overlay(const Image& image, const std::vector<Seed>& seeds, const L
         cv::putText(view, text, corner, font, size, cv::Scalar::all(0), stroke + 2, cv::LINE_AA);
         cv::putText(view, text, corner, font, size, cv::Scalar::all(255), stroke, cv::LINE_AA);
     }
-    return with_legend(view, entries, caption);
+    Picture whole = legend_below(view.size(), entries, caption);
+    view.copyTo(view_of(whole)(cv::Rect({}, view.size())));
+    return whole;
 }
 
-Picture draw_class_map(const Cube& classes, const std::vector<std::string>& names) {
+Picture draw_class_map(const Cube& classes, const std::vector<std::string>& names,
+                       const std::vector<std::size_t>& counts) {
     Legend legend;
-    std::vector<Entry*> by_index(names.size());
-    std::ranges::transform(names, by_index.begin(), [&](const std::string& name) { return &legend[name]; });
+    for (std::size_t index = 0; index < names.size(); ++index) legend[names[index]].count += counts[index];
     choose_colours(legend);
     std::vector<cv::Vec3b> colours(names.size());
-    std::ranges::transform(by_index, colours.begin(),
-                           [](const Entry* entry) { return cv::Vec3d(entry->colour.val); });
-    cv::Mat3b view(classes.info().height, classes.info().width);
-    std::ranges::transform(classes.values(), view[0], [&](float index) {
-        ++by_index.at(static_cast<std::size_t>(index))->count;
-        return colours[static_cast<std::size_t>(index)];
+    std::ranges::transform(names, colours.begin(),
+                           [&](const std::string& name) { return cv::Vec3d(legend[name].colour.val); });
+    const cv::Mat1f indices(classes.info().height, classes.info().width, classes.values().data());
+    Picture picture = legend_below(indices.size(), {legend.begin(), legend.end()}, "pixels");
+    cv::Mat3b view = view_of(picture);
+    parallel_for(indices.rows, [&](std::size_t line) {
+        const int y = static_cast<int>(line);
+        std::transform(indices[y], indices[y] + indices.cols, view[y],
+                       [&](float index) { return colours.at(static_cast<int>(index)); });
     });
-    return with_legend(view, {legend.begin(), legend.end()}, "pixels");
+    return picture;
 }
 
 }  // namespace albedo::imaging

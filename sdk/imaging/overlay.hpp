@@ -15,7 +15,8 @@ namespace albedo::imaging {
 Picture draw_overlay(const Image& image, const std::vector<Seed>& seeds, const LeftOut& left_out,
                      const std::string& caption);
 
-/// `classes` has one band, and holds indices into `names`.
-Picture draw_class_map(const Cube& classes, const std::vector<std::string>& names);
+/// `classes` has one band, and holds indices into `names` and `counts`.
+Picture draw_class_map(const Cube& classes, const std::vector<std::string>& names,
+                       const std::vector<std::size_t>& counts);
 
 }  // namespace albedo::imaging

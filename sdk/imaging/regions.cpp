@@ -8,6 +8,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/fail.hpp"
+#include "core/parallel.hpp"
 #include "imaging/blob.hpp"
 #include "imaging/outline.hpp"
 #include "imaging/shape.hpp"
@@ -67,18 +68,21 @@ std::vector<int> mask_colours(const Cube& mask, Region frame) {
              mask.info().width, mask.info().height, frame.width, frame.height);
     if (mask.bands() != 1 && mask.bands() != 3)
         fail(ErrorCode::mismatch, "the mask has {} bands; save it as a grey or RGB PNG", mask.bands());
-    const float most = mask.bands() == 1 ? 0xFFFFFF : 0xFF;
-    const float unit = mask.bands() == 3 && mask.info().saturation == 0xFFFF ? 257 : 1;
+    const bool wide = mask.bands() == 3 && mask.info().saturation == 0xFFFF;
+    const float most = mask.bands() == 1 ? 0xFFFFFF : wide ? 0xFFFF : 0xFF;
     std::vector<int> colours(frame.pixels());
-    for (std::size_t band = 0; band < mask.bands(); ++band)
-        for (std::size_t i = 0; const float stored : mask.band(band)) {
-            const float value = stored / unit;
-            if (!(value >= 0 && value <= most && stored == std::floor(stored)))
-                fail(ErrorCode::mismatch,
-                     "the mask holds {}, which is no colour; save it as a grey or RGB PNG", stored);
-            colours[i] = colours[i] << 8 | static_cast<int>(value);
-            ++i;
-        }
+    parallel_for(frame.height, [&](std::size_t y) {
+        for (std::size_t band = 0; band < mask.bands(); ++band)
+            for (int* colour = &colours[y * frame.width];
+                 const float stored : mask.band(band).subspan(y * frame.width, frame.width)) {
+                if (!(stored >= 0 && stored <= most) ||
+                    stored != static_cast<float>(static_cast<int>(stored)))
+                    fail(ErrorCode::mismatch,
+                         "the mask holds {}, which is no colour; save it as a grey or RGB PNG", stored);
+                *colour = *colour << 8 | (wide ? static_cast<int>(stored) / 257 : static_cast<int>(stored));
+                ++colour;
+            }
+    });
     return colours;
 }
 

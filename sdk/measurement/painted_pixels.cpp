@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 #include <set>
 
 #include "albedo/class_map.hpp"
@@ -67,28 +68,36 @@ std::map<int, std::string> labels_of(const std::set<int>& painted, const Cube& m
 Table painted_pixels(const Cube& cube, const Cube& mask, const std::map<std::string, std::string>& classes) {
     const imaging::Image image = imaging::image_of(cube);
     const std::vector<int> colours = imaging::mask_colours(mask, cube.frame());
-    std::set<int> painted;
-    std::ranges::unique_copy(colours, std::inserter(painted, painted.end()));
-    const std::map<int, std::string> labels = labels_of(painted, mask, classes);
+    const auto line_of = [&](std::size_t y) {
+        return std::span(colours).subspan(y * image.info.width, image.info.width);
+    };
+    std::vector<std::set<int>> by_line(image.info.height);
+    parallel_for(by_line.size(), [&](std::size_t y) {
+        std::ranges::unique_copy(line_of(y), std::inserter(by_line[y], by_line[y].end()));
+    });
+    const auto labels = labels_of(by_line | std::views::join | std::ranges::to<std::set>(), mask, classes);
+    const auto labelled = [&](int colour) { return labels.contains(colour); };
+
+    std::vector<std::vector<int>> chosen(image.info.height);
+    parallel_for(chosen.size(), [&](std::size_t y) {
+        if (std::ranges::none_of(by_line[y], labelled)) return;
+        for (int x = 0; x < image.info.width; ++x)
+            if (labelled(line_of(y)[x])) chosen[y].push_back(x);
+    });
+    std::vector<std::size_t> first_rows{0};
+    for (const std::vector<int>& places : chosen) first_rows.push_back(first_rows.back() + places.size());
+
     Table table{.axis = image.info.axis, .quantity = image.info.quantity};
     table.columns = {Column{"x"}, Column{"y"}, Column{columns::tray}, Column{columns::label}};
-    std::vector<std::vector<int>> chosen(image.info.height);
-    std::vector<std::size_t> first_rows;
-    for (int y = 0; y < image.info.height; ++y) {
-        first_rows.push_back(table.columns.front().cells.size());
-        for (int x = 0; x < image.info.width; ++x) {
-            const auto label = labels.find(colours[static_cast<std::size_t>(y) * image.info.width + x]);
-            if (label == labels.end()) continue;
-            for (std::size_t column = 0;
-                 const std::string& cell :
-                 {std::to_string(x), std::to_string(y),
-                  fmt::format("tile-x{}-y{}", x / tile_side, y / tile_side), label->second})
-                table.columns[column++].cells.push_back(cell);
-            chosen[y].push_back(x);
-        }
-    }
-    table.spectra.resize(table.columns.front().cells.size() * image.bands());
+    for (Column& column : table.columns) column.cells.resize(first_rows.back());
+    table.spectra.resize(first_rows.back() * image.bands());
     parallel_for(chosen.size(), [&](std::size_t y) {
+        for (std::size_t row = first_rows[y]; const int x : chosen[y]) {
+            table.columns[0].cells[row] = std::to_string(x);
+            table.columns[1].cells[row] = std::to_string(y);
+            table.columns[2].cells[row] = fmt::format("tile-x{}-y{}", x / tile_side, y / tile_side);
+            table.columns[3].cells[row++] = labels.at(line_of(y)[x]);
+        }
         for (std::size_t band = 0; band < image.bands() && !chosen[y].empty(); ++band) {
             const std::vector<float> line = image.read(band, {0, static_cast<int>(y), image.info.width, 1});
             for (std::size_t row = first_rows[y]; const int x : chosen[y])

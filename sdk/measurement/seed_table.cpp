@@ -83,7 +83,8 @@ Column column_of(const std::string& name, const Rows& rows, Cell cell) {
 }
 
 std::string rounded(double value) {
-    return fmt::format("{:.6g}", value);
+    std::array<char, 16> text{};
+    return {text.data(), std::to_chars(text.begin(), text.end(), value, std::chars_format::general, 6).ptr};
 }
 
 void add_features(Table& table, const std::vector<Seed>& seeds, const imaging::Image& image) {

@@ -64,7 +64,7 @@ void ModelInput::compare_conditions(const predict::schema::Input& input, const P
 }
 
 std::span<const double> ModelInput::row(std::size_t index) const {
-    if (!resampler_ && !converts_ && features_.empty()) return table_.row(index);
+    if (takes_rows_as_they_are()) return table_.row(index);
     thread_local std::vector<double> values;
     values.clear();
     if (resampler_)

@@ -19,6 +19,8 @@ public:
     ModelInput(const predict::schema::Input& input, const ModelInfo& info, const Table& table,
                const PredictOptions& options);
 
+    bool takes_rows_as_they_are() const { return !resampler_ && !converts_ && features_.empty(); }
+
     /// Lasts until this thread asks for another.
     std::span<const double> row(std::size_t index) const;
 

@@ -10,6 +10,7 @@ from limits import limit
 from timing import BUILD, ROOT, Row, albedo, median_seconds, run
 
 BENCH = ROOT / "tests/bench"
+LONGEST_REPEATED = 120  # Seconds. A longer job is timed in C++ alone.
 
 # The command that does what a job of calls.cpp does. The words of the job go in at the braces.
 COMMANDS = {
@@ -69,8 +70,10 @@ def everywhere(key, job, *words, peer=None, note="", **work):
     read = sum(bytes_of(Path(str(word))) for word in words)
     languages = programs()
     os.sync()  # Or the first to be timed would wait for what others wrote.
-    times = {language: call_seconds(language, job, *words) for language in languages}
-    if job in COMMANDS:
+    times = {"cpp": call_seconds("cpp", job, *words)}
+    bearable = times["cpp"] < LONGEST_REPEATED
+    times |= {language: call_seconds(language, job, *words) for language in languages if bearable and language != "cpp"}
+    if bearable and job in COMMANDS:
         given = iter(words)
         command = [next(given) if word == "{}" else word for word in COMMANDS[job].split()]
         times["command"] = median_seconds(lambda: albedo(*command))

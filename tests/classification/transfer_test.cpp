@@ -2,9 +2,11 @@
 #include <numeric>
 #include <random>
 
+#include <Eigen/Cholesky>
 #include <fmt/core.h>
 
 #include "support/support.hpp"
+#include "train/window_regression.hpp"
 
 namespace albedo::test {
 namespace {
@@ -53,6 +55,30 @@ TEST_CASE("a regression predicts a value, names what it cannot use, and is not t
     CHECK(model.evaluate_values(table, "protein").invalid == 1);
     table.columns[1].cells[4] = "<0.1";
     CHECK_FAILS(Model::train(table, {.value = "protein"}), training, "row 5 has '<0.1'");
+}
+
+TEST_CASE("each window's weights solve its own ridge regression, and a flat one changes nothing") {
+    using namespace train;
+    constexpr double pull = 1e-3;
+    const Index points = GENERATE(3, 11, 29);
+    const Index window = std::min<Index>(points, 11);
+    std::mt19937 random(1);
+    const auto noise = [&](Index rows) {
+        return Matrix(Matrix::NullaryExpr(rows, points, [&] { return std::normal_distribution()(random); }));
+    };
+    const Matrix own = noise(8);
+    const Matrix other = noise(8);
+    const Matrix fresh = noise(2);
+    const Matrix mapped = applied(WindowRegression(own, other).fit(pull), fresh);
+    for (Index point = 0; point < points; ++point) {
+        const Index first = std::clamp<Index>(point - window / 2, 0, points - window);
+        const Matrix x = other.middleCols(first, window);
+        const Matrix product = x.transpose() * x + pull * x.squaredNorm() * Matrix::Identity(window, window);
+        const Matrix weights = product.llt().solve(x.transpose() * (own - other).col(point));
+        CHECK((fresh.col(point) + fresh.middleCols(first, window) * weights - mapped.col(point)).norm() <
+              1e-10);
+    }
+    CHECK(applied(WindowRegression(own, 0 * other).fit(pull), fresh) == fresh);
 }
 
 TEST_CASE("piecewise standardisation undoes a gain and a shift, on other points, with samples paired by id") {

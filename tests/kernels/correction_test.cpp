@@ -87,7 +87,7 @@ TEST_CASE("the fused kernel agrees with plain double precision for any size, reg
     on_every_instruction_set([] {
         std::mt19937 random(1);
         const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
-        for (const float steepness : {0.0F, 0.2F, 0.7F, 1.5F, 9.0F})
+        for (const float steepness : {0.0F, 0.2F, 0.7F, 1.5F, 3.0F, 9.0F, 25.0F})
             for (int round = 0; round < 8; ++round) {
                 const RandomBand band(random, 1 + below(70), 1 + below(50), steepness);
                 const int x = below(band.width);

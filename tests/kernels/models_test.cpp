@@ -52,6 +52,32 @@ TEST_CASE("the loops of prediction agree with plain ones at any length") {
     });
 }
 
+TEST_CASE("each lane of a block gives what its sample gives alone") {
+    using namespace predict;
+    on_every_instruction_set([] {
+        constexpr std::size_t outputs = 3;
+        for (const std::size_t size : {1, 5, 19}) {
+            const auto samples = random_shares<double>(lane_count * size);
+            const auto rows = random_shares<double>(outputs * size);
+            std::vector<Lanes> block(size);
+            for (std::size_t i = 0; i < samples.size(); ++i) block[i % size][i / size] = samples[i];
+            std::vector<Lanes> together(2 * outputs);
+            multiply(rows, block, std::span(together).first(outputs));
+            separate(rows, block, std::span(together).last(outputs));
+            together.insert(together.end(), {sum(block), dot(block, block)});
+            for (std::size_t lane = 0; lane < lane_count; ++lane) {
+                const Values in = Values(samples).subspan(lane * size, size);
+                std::vector<double> alone(2 * outputs);
+                multiply(rows, in, std::span(alone).first(outputs));
+                separate(rows, in, std::span(alone).last(outputs));
+                alone.insert(alone.end(), {sum(in), dot(in, in)});
+                for (std::size_t i = 0; i < alone.size(); ++i)
+                    CHECK(std::abs(together[i][lane] - alone[i]) < 1e-12);
+            }
+        }
+    });
+}
+
 TEST_CASE("the sums of minima agree with plain ones") {
     on_every_instruction_set([] {
         constexpr std::size_t columns = 48;
