@@ -35,7 +35,7 @@ struct Outcome {
     Values prepared{};  ///< What the classifier saw.
 };
 
-/// Both are whole numbers, so that they fit in lanes.
+/// A `Verdict` and an index, as numbers that lanes can hold.
 template <class Value>
 struct Decision {
     Value verdict;

@@ -59,6 +59,7 @@ void PixelClassifier::classify_block(std::span<float> indices) {
     const predict::Block scores = runner_.output(model_.scores(), block, scratch_);
     const predict::Decision decided = predict::decide(
         block, scores, runner_.output(model_.distances(), block, scratch_), predict::view(model_.limits()));
+    // `unknown` and `invalid` follow the classes as they follow `known`.
     const auto index = [last = static_cast<double>(scores.size() - 1)](double verdict, double best) {
         const double beyond = last + verdict;
         return beyond == last ? best : beyond;
