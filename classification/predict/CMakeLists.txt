@@ -38,6 +38,9 @@ add_library(albedo_runtime SHARED $<TARGET_OBJECTS:albedo_predict>)
 add_library(albedo::predict ALIAS albedo_runtime)
 target_include_directories(albedo_runtime INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(albedo_runtime PRIVATE ${HIGHWAY_LIBRARY})
+# It leaves out what only the SDK calls, such as the code for blocks.
+target_compile_options(albedo_predict PRIVATE -ffunction-sections -fdata-sections)
+target_link_options(albedo_runtime PRIVATE -Wl,--gc-sections)
 albedo_use_system_runtime(albedo_runtime)
 set_target_properties(albedo_runtime PROPERTIES OUTPUT_NAME albedo-predict EXPORT_NAME predict
     VERSION ${PROJECT_VERSION} SOVERSION 0 LINKER_LANGUAGE CXX)
