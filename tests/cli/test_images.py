@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -78,6 +79,13 @@ def test_a_large_picture_of_a_photo_has_its_pixels(albedo):
     albedo("picture", "noise.png", "--out", "picture.png")
     albedo("convert", "picture.png", "picture.hdr")
     assert (np.fromfile("picture.img", "<f4").reshape(3, 701, 903) == pixels.transpose(2, 0, 1)).all()
+    # libpng forgives a wrong checksum of the joined strips, and zlib does not.
+    rest, packed = Path("picture.png").read_bytes()[8:], b""
+    while rest:
+        end = 8 + int.from_bytes(rest[:4])
+        packed += rest[8:end] if rest[4:8] == b"IDAT" else b""
+        rest = rest[end + 4 :]
+    assert len(zlib.decompress(packed)) == 701 * (1 + 3 * 903)
 
 
 def test_painted_pixels_give_a_class_map(albedo):
