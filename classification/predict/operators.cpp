@@ -13,7 +13,7 @@ namespace {
 using namespace schema;
 using Output = std::span<double>;
 
-/// An operator that is written for any `Value` serves blocks too. Others take one lane after another.
+/// The input of an operator that is written for any `Value`, and so runs on whole blocks too.
 template <class Value>
 using Source = std::type_identity_t<std::span<const Value>>;
 

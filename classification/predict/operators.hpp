@@ -24,7 +24,7 @@ bool is_sound(const schema::Node& node, std::size_t input_size);
 /// `out` has the node's size, and does not overlap `in`.
 void apply(const schema::Node& node, Values in, std::span<double> out);
 
-/// `spare` has room for one lane of both `in` and `out`.
+/// Some operators take one lane after another, for which `spare` has room: one of `in` and one of `out`.
 void apply(const schema::Node& node, Block in, std::span<Lanes> out, std::span<double> spare);
 
 }  // namespace albedo::predict
