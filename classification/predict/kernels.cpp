@@ -119,7 +119,7 @@ void multiply_rows(Values matrix, Values in, std::span<double> out) {
     std::size_t row = 0;
     // Four rows share each load of the input. The last vector overlaps the one before, and those lanes are 0.
     for (; size >= lanes && row + 4 <= out.size(); row += 4) {
-        const double* weights = &matrix[row * size];
+        const double* weights = matrix.data() + row * size;
         auto a = hn::Zero(tag);
         auto b = a;
         auto c = a;
@@ -140,7 +140,7 @@ void multiply_rows(Values matrix, Values in, std::span<double> out) {
         out[row + 3] = hn::GetLane(hn::SumOfLanes(tag, d));
     }
     for (; row < out.size(); ++row) {
-        const double* weights = &matrix[row * size];
+        const double* weights = matrix.data() + row * size;
         out[row] = accumulate(size, [&](auto each, std::size_t i, auto total) HWY_ATTR {
             return hn::MulAdd(hn::LoadU(each, weights + i), hn::LoadU(each, &in[i]), total);
         });
@@ -149,7 +149,7 @@ void multiply_rows(Values matrix, Values in, std::span<double> out) {
 
 void separate_rows(Values points, Values in, std::span<double> out) {
     for (std::size_t row = 0; row < out.size(); ++row) {
-        const double* point = &points[row * in.size()];
+        const double* point = points.data() + row * in.size();
         out[row] = accumulate(in.size(), [&](auto tag, std::size_t i, auto total) HWY_ATTR {
             const auto difference = hn::Sub(hn::LoadU(tag, point + i), hn::LoadU(tag, &in[i]));
             return hn::MulAdd(difference, difference, total);

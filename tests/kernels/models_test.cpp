@@ -21,6 +21,7 @@ std::vector<Number> random_shares(std::size_t count) {
 
 TEST_CASE("the loops of prediction agree with plain ones at any length") {
     on_every_instruction_set([] {
+        CHECK(predict::dot(predict::Values(), predict::Values()) == 0);
         for (const std::size_t size : {1, 3, 8, 31, 32, 77}) {
             const auto in = random_shares<double>(size);
             const auto rows = random_shares<double>(size * size + size);
