@@ -194,9 +194,8 @@ void run(const Duels& op, Source<Value> in, std::span<Value> out) {
     const auto counts = view(op.counts());
     const auto part = [&](std::size_t opponent, std::size_t first, std::size_t count) {
         Value total{};
-        if (count > 0)
-            multiply(view(op.coefficients()).subspan(opponent * in.size() + first, count),
-                     in.subspan(first, count), std::span(&total, 1));
+        multiply(view(op.coefficients()).subspan(opponent * in.size() + first, count),
+                 in.subspan(first, count), std::span(&total, 1));
         return total;
     };
     std::ranges::fill(out, all<Value>(HUGE_VAL));

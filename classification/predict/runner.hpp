@@ -36,7 +36,7 @@ public:
     template <class Value>
     std::span<const Value> output(std::size_t node, std::span<const Value> input,
                                   std::type_identity_t<std::span<const Value>> scratch) const {
-        return node == 0 ? input : scratch.subspan(ends_[node - 1], ends_[node] - ends_[node - 1]);
+        return node == 0 ? input : scratch.subspan(ends_[node - 1], size_of(node));
     }
 
 private:

@@ -58,8 +58,9 @@ std::vector<Matrix> held_out(const Matrix& own, const Matrix& other, std::span<c
         for (int row = 0; row < own.rows(); ++row)
             rows.at(std::cmp_equal(row % folds, fold) ? 1 : 0).push_back(row);
         const Mapper mapper(rows_of(own, rows[0]), rows_of(other, rows[0]));
+        const Matrix left_out = rows_of(other, rows[1]);
         for (std::size_t i = 0; i < tried.size(); ++i)
-            results[i](rows[1], Eigen::all) = applied(mapper.with(tried[i]), rows_of(other, rows[1]));
+            results[i](rows[1], Eigen::all) = applied(mapper.with(tried[i]), left_out);
     });
     return results;
 }
